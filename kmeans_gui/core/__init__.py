@@ -1,0 +1,1 @@
+"""The k-means engine: arrays in, arrays out."""

@@ -1,0 +1,1 @@
+"""Files to tables, tables to matrices, and back."""

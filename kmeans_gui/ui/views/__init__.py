@@ -1,0 +1,1 @@
+"""The central tabs, and the layers they draw with."""

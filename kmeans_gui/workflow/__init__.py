@@ -1,0 +1,1 @@
+"""The application without Qt: a table and settings become a result."""
