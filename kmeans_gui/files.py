@@ -15,7 +15,9 @@ def replacing(target: Path) -> Iterator[Path]:
     """Yield a draft path beside `target`; the draft takes its place only if the block succeeds."""
     real = target.resolve()
     if real.exists() and not (real.is_file() and os.access(real, os.W_OK)):
-        raise FileError(f"Cannot write {target}: it is read-only or not an ordinary file. Choose another name.")
+        raise FileError(
+            f"Cannot write {target}: it is read-only or not an ordinary file. Choose another name."
+        )
     draft = real.with_name(f".{secrets.token_hex(4)}.partial{target.suffix}")
     try:
         draft.touch(exist_ok=False)

@@ -1,0 +1,77 @@
+"""Small controls used all over the window. They show users' text as text, never as markup."""
+
+import html
+from collections.abc import Mapping
+from typing import TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QComboBox, QLabel, QWidget
+
+Control = TypeVar("Control", bound=QWidget)
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so it is always given markup, which also wraps."""
+    return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def described(control: Control, name: str, tip: str) -> Control:
+    """Give a control its name for screen readers, and a tooltip that teaches."""
+    control.setAccessibleName(name)
+    control.setAccessibleDescription(tip)
+    control.setToolTip(tooltip(tip))
+    return control
+
+
+class Text(QLabel):
+    """A plain-text label that wraps."""
+
+    def __init__(self, text: str = "", muted: bool = False, bold: bool = False, scale: float = 1.0) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setWordWrap(True)
+        self.setText(text)
+        if muted:
+            self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+        font = self.font()
+        font.setBold(bold)
+        font.setPointSizeF(font.pointSizeF() * scale)
+        self.setFont(font)
+
+    def say(self, text: str) -> None:
+        """Show `text`, or take no room when there is none."""
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Choice(QComboBox):
+    """A drop-down list of values with names. Connect to `activated`, which only the user fires."""
+
+    def __init__(
+        self, name: str, tip: str, options: Mapping[object, str] | Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__()
+        described(self, name, tip)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(9)
+        self._values: list[object] = []
+        self.offer(options or {})
+
+    def offer(self, options: Mapping[object, str] | Mapping[str, str]) -> None:
+        with QSignalBlocker(self):
+            self.clear()
+            self._values = list(options)
+            self.addItems(list(options.values()))
+
+    @property
+    def value(self) -> object:
+        return self._values[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def show_value(self, value: object) -> None:
+        if value in self._values:
+            self.setCurrentIndex(self._values.index(value))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
+        super().showPopup()
