@@ -1,0 +1,102 @@
+"""A view's figure as a PNG, as an SVG, or on the clipboard."""
+
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
+
+from kmeans_gui.errors import FileError
+from kmeans_gui.files import replacing
+from kmeans_gui.ui import theme
+
+FORMATS = {"PNG picture": ".png", "SVG drawing": ".svg"}
+SLIDE_WIDTH = 1920
+# Qt paints nothing past 32,767 pixels; the area keeps a very long figure within 256 MB.
+_MAX_SIDE = 32_000
+_MAX_AREA = 64_000_000
+
+
+def save_figure(widget: QWidget, path: Path) -> None:
+    """Write all of `widget`, also what is scrolled out of sight, as a PNG or an SVG by the suffix."""
+    figure_writer(widget, path)()
+
+
+def figure_writer(widget: QWidget, path: Path) -> Callable[[], None]:
+    """Paint `widget` now. The function returned compresses and writes it, and may run on any thread."""
+    if path.suffix.lower() not in FORMATS.values():
+        raise FileError(f"Cannot save a figure as {path.name}. End the name with .png or .svg.")
+    painted = _svg(widget) if path.suffix.lower() == ".svg" else figure_image(widget, slide_scale(widget))
+
+    def write() -> None:
+        with replacing(path) as draft:
+            draft.write_bytes(_png(painted) if isinstance(painted, QImage) else painted)
+
+    return write
+
+
+def copy_figure(widget: QWidget) -> None:
+    QApplication.clipboard().setImage(figure_image(widget, slide_scale(widget)))
+
+
+def slide_scale(widget: QWidget) -> float:
+    """Enough pixels to fill a slide, and at least two a point, unless the figure is too large for that."""
+    width, height = widget.width(), widget.height()
+    wanted = max(2, SLIDE_WIDTH / width)
+    return min(wanted, _MAX_SIDE / max(width, height), math.sqrt(_MAX_AREA / (width * height)))
+
+
+def figure_image(widget: QWidget, scale: float) -> QImage:
+    """`widget` with `scale` pixels to each of its points."""
+    image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
+    image.fill(QColor(theme.current().background))
+    image.setDevicePixelRatio(scale)
+    _paint(widget, image)
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def _png(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def _svg(widget: QWidget) -> bytes:
+    buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    drawing.setOutputDevice(buffer)
+    drawing.setSize(widget.size())
+    drawing.setViewBox(widget.rect())
+    drawing.setResolution(widget.logicalDpiX())  # At any other, text and axes come out at the wrong scale.
+    drawing.setTitle(widget.accessibleName() or "K-Means Studio")
+    drawing.setDescription("")
+    _paint(widget, drawing)
+    return bytes(buffer.data().data())
+
+
+def _paint(widget: QWidget, device: QPaintDevice) -> None:
+    with QPainter(device) as painter, _exporting(widget):
+        painter.fillRect(widget.rect(), QColor(theme.current().background))
+        painter.setPen(Qt.PenStyle.NoPen)
+        # QGraphicsView has a `render` of its own, which leaves out child widgets.
+        QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+
+@contextmanager
+def _exporting(widget: QWidget) -> Iterator[None]:
+    """Have pyqtgraph draw its symbols as shapes; on screen it stamps small pictures of them."""
+    views = [widget] if isinstance(widget, QGraphicsView) else widget.findChildren(QGraphicsView)
+    switches = [
+        item.setExportMode for view in views for item in view.items() if hasattr(item, "setExportMode")
+    ]
+    for switch in switches:
+        switch(True, {"antialias": True})
+    try:
+        yield
+    finally:
+        for switch in switches:
+            switch(False)
