@@ -1,0 +1,109 @@
+"""A start of the user's own, in the file's terms, becomes the engine's `init`."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from kmeans_gui.core.settings import Settings
+from kmeans_gui.errors import SettingsError
+from kmeans_gui.tables.prepare import Prepared
+from kmeans_gui.tables.reading import read_table
+from kmeans_gui.tables.table import Table
+from kmeans_gui.workflow.recipe import Centers, Recipe
+from kmeans_gui.workflow.wording import count
+
+
+def engine_settings(recipe: Recipe, prepared: Prepared) -> Settings:
+    settings, k = recipe.settings, recipe.settings.n_clusters
+    if recipe.start_centers is not None:
+        return replace(settings, init=_matrix_centers(recipe.start_centers, prepared, k))
+    if recipe.start_labels is not None:
+        labels = start_labels(recipe.start_labels, prepared)
+        if (groups := int(labels.max()) + 1) > k:
+            raise SettingsError(
+                f"The starting labels make {groups} groups, but the number of clusters is {k}. "
+                f"Set it to {groups}, or choose another start."
+            )
+        return replace(settings, init=labels)
+    return settings
+
+
+def start_labels(source: str, prepared: Prepared) -> np.ndarray:
+    """The starting cluster of each used row, from 0. `source` is a column of the table, or else a file."""
+    table, rows = prepared.table, prepared.rows
+    if source in _names(table):
+        return _column_labels(table, source, rows, any_numbers=True)
+    if not Path(source).is_file():
+        raise SettingsError(
+            f'The starting labels "{source}" are neither a column of {table.name} nor a file. Check the name.'
+        )
+    listed = read_table(Path(source))
+    names = _names(listed)
+    if len(names) > 1 and "cluster" not in names:
+        raise SettingsError(
+            f"{listed.name} has {len(names)} columns. Give a file with one label a line, "
+            'or with a column named "cluster".'
+        )
+    if listed.n_rows != table.n_rows:
+        raise SettingsError(
+            f"{listed.name} has {count(listed.n_rows, 'label')}, but {table.name} has "
+            f"{count(table.n_rows, 'row')}. Give one label a row."
+        )
+    return _column_labels(listed, names[0] if len(names) == 1 else "cluster", rows, any_numbers=False)
+
+
+def read_centers(source: str, features: tuple[str, ...]) -> Centers:
+    """Centres from a file, or written out as "1,2;6,5"."""
+    try:
+        return tuple(tuple(map(float, center.split(","))) for center in source.split(";"))
+    except ValueError:
+        if ";" in source and not Path(source).exists():
+            raise SettingsError(
+                'The starting centres are neither a file nor numbers. Write them as "1,2;6,5".'
+            ) from None
+    table = read_table(Path(source))
+    names = _names(table)
+    by_name = table.options.header is not False and any(name in names for name in features)
+    columns = features if by_name else [column.name for column in table.columns if column.is_numeric]
+    return tuple(zip(*(table.numbers(name).tolist() for name in columns), strict=True))
+
+
+def _names(table: Table) -> list[str]:
+    return [column.name for column in table.columns]
+
+
+def _matrix_centers(centers: Centers, prepared: Prepared, k: int) -> np.ndarray:
+    names = prepared.encoding.names
+    if len(centers) != k:
+        raise SettingsError(
+            f"The start has {count(len(centers), 'centre')}, but the number of clusters is {k}. "
+            "Give one starting centre a cluster."
+        )
+    for number, center in enumerate(centers, 1):
+        if len(center) != len(names) or not np.isfinite(center).all():
+            raise SettingsError(
+                f"Starting centre {number} needs one number for each column that is clustered: "
+                f"{', '.join(names[:6])}{f' and {len(names) - 6} more' if len(names) > 6 else ''}."
+            )
+    return prepared.encoding.from_units(np.array(centers, dtype=np.float64))
+
+
+def _column_labels(table: Table, name: str, rows: np.ndarray, any_numbers: bool) -> np.ndarray:
+    """Numbers from 1 are taken as they are. Other classes are numbered in their order."""
+    is_numeric = table.column(name).is_numeric
+    values = table.numbers(name)[rows] if is_numeric else np.array(table.text_at(name, rows))
+    if (absent := table.states_at(name, rows).nonzero()[0]).size:
+        raise SettingsError(
+            f'Row {rows[absent[0]] + 1} has no starting label in "{name}". Give every clustered row one.'
+        )
+    if is_numeric:
+        odd = ((values < 1) | (values > len(rows)) | (values != np.floor(values))).nonzero()[0]
+        if not odd.size:
+            return values.astype(np.int32) - 1
+        if not any_numbers:
+            raise SettingsError(
+                f"Row {rows[odd[0]] + 1} of {table.name} holds {values[odd[0]]:g}. "
+                "Starting labels are cluster numbers, counted from 1."
+            )
+    return np.unique(values, return_inverse=True)[1].astype(np.int32)
