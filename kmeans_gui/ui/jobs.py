@@ -20,7 +20,7 @@ class Task:
 
     `on_posts` receives, in batches, what the work passed to `job.post`. Without `on_problem`, a
     StudioError goes to the window's message bar. A task with a `label` shows its progress and can be
-    cancelled by the user. One that `must_finish` is waited for when the window closes.
+    cancelled by the user. One that `must_finish` writes a file, and keeps the window from closing.
     """
 
     work: Callable[["Job"], Any]
@@ -80,6 +80,7 @@ class Jobs(QObject):
         self._running: dict[object, _Worker] = {}
         self._waiting: dict[object, Task] = {}
         self._closed = False
+        self._after_writing: Callable[[], object] | None = None
 
     def submit(self, lane: object, task: Task, supersede: bool = True) -> None:
         """With `supersede`, the lane's running task is cancelled and unheard; without, it is heard out first."""
@@ -118,6 +119,14 @@ class Jobs(QObject):
         return not self._running
 
     @property
+    def is_writing(self) -> bool:
+        return any(worker.job.task.must_finish for worker in self._running.values())
+
+    def after_writing(self, action: Callable[[], object]) -> None:
+        """Call `action` once the files under way are written, unless one of them fails."""
+        self._after_writing = action
+
+    @property
     def labelled(self) -> list[Job]:
         """The running jobs that the user should know of."""
         jobs = (worker.job for worker in self._running.values())
@@ -129,8 +138,7 @@ class Jobs(QObject):
         self._waiting.clear()
         for worker in self._running.values():
             worker.job.is_stale = True
-            if not worker.job.task.must_finish:
-                worker.job.cancel()
+            worker.job.cancel()
         for worker in self._running.values():
             worker.wait()
         self._running.clear()
@@ -163,12 +171,17 @@ class Jobs(QObject):
         worker.deleteLater()
         if task := self._waiting.pop(lanes[0], None):
             self._start(lanes[0], task)
+        if worker.error and worker.job.task.must_finish:
+            self._after_writing = None
         try:
             if not worker.job.is_stale:
                 self._report(worker.job.task, worker.value, worker.error)
         finally:
             vars(worker).clear()  # Frees large results now, not at the next cyclic collection.
             self.changed.emit()
+        if self._after_writing and not self.is_writing:
+            action, self._after_writing = self._after_writing, None
+            action()
 
     def _report(self, task: Task, value: object, error: BaseException | None) -> None:
         if error is None:

@@ -16,6 +16,7 @@ from kmeans_gui.workflow.result import Result, default_name
 if TYPE_CHECKING:
     import numpy as np
 
+    from kmeans_gui.core.history import Fit
     from kmeans_gui.tables.options import Selection
     from kmeans_gui.tables.roles import Proposal
     from kmeans_gui.tables.table import Table
@@ -54,6 +55,7 @@ _CHANGE_OF = {
 class Session(QObject):
     changed = Signal(object)
     run_requested = Signal()
+    said = Signal(str)  # a passing remark for the status bar
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -76,20 +78,27 @@ class Session(QObject):
 
     def update(self, **values: Any) -> None:
         """Set attributes together, then announce what changed, once."""
-        shown, fit = self.shown, self.result and self.result.fit
+        shown, fit, was_running = self.shown, self.fit, self.is_running
         change = Change(0)
         for name, value in values.items():
             if getattr(self, name) is not value:
                 setattr(self, name, value)
                 change |= _CHANGE_OF[name]
         if self.shown is not shown:
-            change |= Change.DATA | Change.FRAME
-            self.frame = values.get("frame")
-        if (self.result and self.result.fit) is not fit:
+            change |= Change.DATA
+        if self.shown is not shown or self.fit is not fit or self.is_running != was_running:
+            change |= Change.FRAME
+            self.frame = None
+        if self.fit is not fit:
             change |= Change.NEW_ROWS
             self.prediction = None
         if change:
             self.changed.emit(change)
+
+    @property
+    def fit(self) -> Fit | None:
+        """Tells results apart: unlike `result`, it stays the same object through renaming and scoring."""
+        return self.result.fit if self.result else None
 
     @property
     def is_running(self) -> bool:
@@ -132,6 +141,13 @@ class Session(QObject):
             recipe=replace(self.recipe, settings=replace(self.recipe.settings, **settings)), run_problem=""
         )
 
+    def change_selection(self, **choices: Any) -> None:
+        assert self.selection is not None
+        selection, recipe = replace(self.selection, **choices), self.recipe
+        if recipe.start_centers and selection.features != self.selection.features:
+            recipe = replace(recipe, start_centers=())  # They have no place in other columns.
+        self.update(selection=selection, recipe=recipe, run_problem="")
+
     def place_centers(self, centers: Centers) -> None:
         """Start from these centres, in the file's units. The result makes way for them, and stays in `runs`."""
         settings = replace(self.recipe.settings, n_clusters=len(centers) or self.recipe.settings.n_clusters)
@@ -140,8 +156,7 @@ class Session(QObject):
     def revise(self, revised: Result) -> None:
         """Replace a run with a copy that has new names or scores."""
         runs = tuple(revised if run.fit is revised.fit else run for run in self.runs)
-        is_shown = self.result is not None and self.result.fit is revised.fit
-        self.update(runs=runs, result=revised if is_shown else self.result)
+        self.update(runs=runs, result=revised if self.fit is revised.fit else self.result)
 
     def return_to(self, run: Result) -> None:
         """Show an earlier run, with the settings that made it."""

@@ -27,6 +27,11 @@ LIGHT = Theme(False, "#f3f4f6", "#ffffff", "#1f2430", "#5f6774", "#d5d9df", "#17
 DARK = Theme(True, "#24272d", "#191b20", "#e6e8ec", "#9da5b1", "#3c414a", "#3d8fd1", "#ffcb7a", "#43351b")
 
 
+DISABLED = "#8a909a"
+# Two roles that nothing else uses, so that warnings change with the palette like everything else.
+WARNING_TEXT, WARNING_BACKGROUND = QPalette.ColorRole.LinkVisited, QPalette.ColorRole.BrightText
+
+
 def current() -> Theme:
     return DARK if QApplication.palette().color(QPalette.ColorRole.Window).lightness() < 128 else LIGHT
 
@@ -39,13 +44,15 @@ def apply(theme: Theme) -> None:
         ((role.WindowText, role.Text, role.ButtonText, role.ToolTipText), theme.text),
         ((role.PlaceholderText,), theme.muted),
         ((role.Mid,), theme.line),
+        ((WARNING_TEXT,), theme.warning),
+        ((WARNING_BACKGROUND,), theme.warning_background),
         ((role.Highlight, role.Accent, role.Link), theme.accent),
         ((role.HighlightedText,), "#ffffff"),
     ):
         for each in roles:
             colours.setColor(each, QColor(colour))
     for each in (role.WindowText, role.Text, role.ButtonText):
-        colours.setColor(QPalette.ColorGroup.Disabled, each, QColor("#8a909a"))
+        colours.setColor(QPalette.ColorGroup.Disabled, each, QColor(DISABLED))
     QApplication.setPalette(colours)
 
 

@@ -1,12 +1,15 @@
 """Small controls used all over the window. They show users' text as text, never as markup."""
 
 import html
-from collections.abc import Mapping
-from typing import TypeVar
+import textwrap
+from collections.abc import Mapping, Sequence
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QComboBox, QLabel, QWidget
+
+from kmeans_gui.ui import theme
 
 Control = TypeVar("Control", bound=QWidget)
 
@@ -14,6 +17,11 @@ Control = TypeVar("Control", bound=QWidget)
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is markup, so it is always given markup, which also wraps."""
     return f"<qt>{html.escape(text).replace(chr(10), '<br>')}</qt>" if text else ""
+
+
+def literal(text: str) -> str:
+    """For a button, a tab or a menu, which would take & for the mark of a shortcut."""
+    return text.replace("&", "&&")
 
 
 def described(control: Control, name: str, tip: str) -> Control:
@@ -31,6 +39,7 @@ class Text(QLabel):
         super().__init__()
         self.setTextFormat(Qt.TextFormat.PlainText)
         self.setWordWrap(True)
+        self.setMinimumWidth(1)  # A long word must not widen its panel.
         self.setText(text)
         if muted:
             self.setForegroundRole(QPalette.ColorRole.PlaceholderText)
@@ -44,13 +53,28 @@ class Text(QLabel):
         self.setText(text)
         self.setVisible(bool(text))
 
+    def summarise(self, sentences: Sequence[str], most_characters: int = 170) -> None:
+        """Show as much as a narrow panel has room for; the tooltip has it all."""
+        self.say(textwrap.shorten(" ".join(sentences), most_characters, placeholder=" … (hover for more)"))
+        self.setToolTip(tooltip("\n".join(sentences)))
+
+
+class Notice(Text):
+    """A problem, shown beside its cause."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMargin(6)
+        self.setAutoFillBackground(True)
+        self.setBackgroundRole(theme.WARNING_BACKGROUND)
+        self.setForegroundRole(theme.WARNING_TEXT)
+        self.hide()
+
 
 class Choice(QComboBox):
     """A drop-down list of values with names. Connect to `activated`, which only the user fires."""
 
-    def __init__(
-        self, name: str, tip: str, options: Mapping[object, str] | Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, name: str, tip: str, options: Mapping[Any, str] | None = None) -> None:
         super().__init__()
         described(self, name, tip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -58,7 +82,7 @@ class Choice(QComboBox):
         self._values: list[object] = []
         self.offer(options or {})
 
-    def offer(self, options: Mapping[object, str] | Mapping[str, str]) -> None:
+    def offer(self, options: Mapping[Any, str]) -> None:
         with QSignalBlocker(self):
             self.clear()
             self._values = list(options)

@@ -1,0 +1,46 @@
+"""The panels around the plot, and where they stand."""
+
+from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+
+from kmeans_gui.ui import preferences
+
+_LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+_AREAS = {"Data": _LEFT, "Parameters": _LEFT, "Result": _RIGHT, "Convergence": _RIGHT, "Steps": _RIGHT}
+_WIDTH = 285
+
+
+class Docks:
+    """They stay out of sight until there is a table."""
+
+    def __init__(self, window: QMainWindow, panels: dict[str, QWidget]) -> None:
+        self._window = window
+        self._are_revealed = False
+        self.all = {title: QDockWidget(title, window, objectName=title) for title in panels}
+        window.setTabPosition(_LEFT | _RIGHT, QTabWidget.TabPosition.South)
+        for title, dock in self.all.items():
+            dock.setWidget(panels[title])
+            dock.hide()
+
+    def reveal(self) -> None:
+        if not self._are_revealed:
+            self._are_revealed = True
+            self.reset()
+            if (layout := preferences.blob("layout")) != QByteArray():
+                self._window.restoreState(layout)
+
+    def remember(self) -> None:
+        if self._are_revealed:
+            preferences.remember("layout", self._window.saveState())
+
+    def reset(self) -> None:
+        window, docks = self._window, self.all
+        for title, dock in docks.items():
+            dock.setFloating(False)
+            window.addDockWidget(_AREAS[title], dock)
+            dock.show()
+        window.tabifyDockWidget(docks["Convergence"], docks["Steps"])
+        docks["Convergence"].raise_()
+        window.resizeDocks([docks["Data"], docks["Result"]], [_WIDTH, _WIDTH], Qt.Orientation.Horizontal)
+        window.resizeDocks([docks["Data"], docks["Parameters"]], [1000, 1], Qt.Orientation.Vertical)
+        window.resizeDocks([docks["Result"], docks["Convergence"]], [360, 250], Qt.Orientation.Vertical)
