@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from kmeans_gui.analysis.blocks import block_rows, slices
+from kmeans_gui.analysis.grouping import group_sizes
 from kmeans_gui.progress import Token
 
 _STRIP_HEIGHT = 1.3
@@ -31,7 +32,7 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Coordinates:
-    """`values` and `new_values` are (axes, rows), of the clustered and of new rows. `low` to `high` holds both."""
+    """The (axes, rows) places of the clustered rows and of new rows. `low` to `high` holds them all."""
 
     axes: tuple[Axis, ...]
     values: np.ndarray
@@ -61,6 +62,13 @@ def locate(
     size = np.maximum(np.abs(low), np.abs(high))
     room = np.where(high - low > size * 1e-14, 0, np.maximum(size * 0.01, 0.5))
     return Coordinates(tuple(axes), values, new_values, low - room, high + room)
+
+
+def group_means(values: np.ndarray, codes: np.ndarray, k: int, token: Token | None = None) -> np.ndarray:
+    """(axes, k) of (axes, rows) values; NaN for an empty group."""
+    sizes = group_sizes(codes, k, token)
+    sums = [np.bincount(codes + 1, along, k + 1)[1:] for along in values]
+    return sums / np.where(sizes, sizes, np.nan)
 
 
 def _measure(matrix: np.ndarray, axes: Sequence[Axis], token: Token | None) -> np.ndarray:

@@ -28,7 +28,7 @@ def wall(turn: np.ndarray, axis: int) -> np.ndarray:
 
 
 def grid_line(turn: np.ndarray, axis: int, place: float) -> np.ndarray:
-    """Three points: a line at `place` on an axis, over two far walls. It starts at the edge to be labelled."""
+    """Three points: a line at `place` on an axis, over two far walls, from the edge to be labelled."""
     line = np.tile(far_corner(turn), (3, 1))
     line[:, axis] = place
     one, other = np.delete(np.arange(3), axis)

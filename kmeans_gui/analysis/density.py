@@ -12,7 +12,7 @@ _MOST_CURVES = 40
 
 
 def densities(values: np.ndarray, codes: np.ndarray, k: int, span: Range) -> dict[int, np.ndarray]:
-    """Heights from 0 to 1 across `span`, for the largest groups, -1 included. Areas go by the groups' sizes."""
+    """Heights up to 1 across `span`, for the largest groups, -1 included. Areas go by size."""
     rows = some_rows(len(values), _MOST_ROWS)
     counts = histograms(values[rows], codes[rows] + 1, k + 1, np.linspace(*span, _BINS + 1))
     sizes = counts.sum(axis=1)

@@ -6,35 +6,40 @@ import numpy as np
 
 from kmeans_gui.analysis.blocks import slices
 from kmeans_gui.analysis.coordinates import Coordinates
+from kmeans_gui.analysis.cube import turning
 from kmeans_gui.analysis.viewport import Pixel, Viewport
 
 _BLOCK_ROWS = 2**17
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Plane:
-    """Two of the coordinates' axes; or, with a (3, 3) `turn`, all three as a turned cube from -1 to 1."""
+    """A `pair` of axes; or three, as a cube from -1 to 1 seen from `angles` of azimuth and elevation."""
 
     coordinates: Coordinates
     pair: tuple[int, int] = (0, 1)
-    turn: np.ndarray | None = None
+    angles: tuple[float, float] | None = None
 
     def flatten(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The x and y of (axes, m) values."""
-        if self.turn is None:
+        if self.angles is None:
             return values[self.pair[0]], values[self.pair[1]]
-        x, y = self._turned(self.turn[:2], values)
+        x, y = self._turned(turning(*self.angles)[:2], values)
         return x, y
 
     def depth(self, values: np.ndarray) -> np.ndarray | None:
         """How near (axes, m) values are to the eye, from about -1 to 1."""
-        return None if self.turn is None else self._turned(self.turn[2:], values)[0]
+        return None if self.angles is None else self._turned(turning(*self.angles)[2:], values)[0]
 
     @property
     def weights(self) -> np.ndarray:
         """(2, d): how x and y change with each column of the matrix."""
         weights = self.coordinates.weights
-        return weights[list(self.pair)] if self.turn is None else self._mix(self.turn[:2]) @ weights
+        return (
+            weights[list(self.pair)]
+            if self.angles is None
+            else self._mix(turning(*self.angles)[:2]) @ weights
+        )
 
     def _mix(self, turn: np.ndarray) -> np.ndarray:
         return 2 * turn / (self.coordinates.high - self.coordinates.low)
@@ -46,7 +51,7 @@ class Plane:
         return turned
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Panel:
     plane: Plane
     viewport: Viewport
@@ -78,7 +83,7 @@ class Panel:
 
     def ellipses(self, centers: np.ndarray, covariances: np.ndarray, radius: float) -> np.ndarray:
         """(k, corners, 2) pixels: the outline of all that is within a Mahalanobis `radius` of each centre."""
-        stretch = self._stretch
+        stretch = self.stretch
         variances, directions = np.linalg.eigh(stretch @ covariances @ stretch.T)
         angles = np.linspace(0, 2 * np.pi, 65)
         circle = radius * np.stack([np.cos(angles), np.sin(angles)])
@@ -94,10 +99,10 @@ class Panel:
         rows = some_rows(len(matrix), 50_000)
         row = matrix[rows[nearest(self.pixels_of_rows(rows), pixel)]]
         gap = np.subtract(pixel, self.pixels_of(row[None])[0])
-        return row + np.linalg.lstsq(self._stretch, gap)[0]
+        return row + np.linalg.lstsq(self.stretch, gap)[0]
 
     @property
-    def _stretch(self) -> np.ndarray:
+    def stretch(self) -> np.ndarray:
         """(2, d): pixels to a unit of each column of the matrix."""
         return self.plane.weights * self.viewport.scale[:, None]
 

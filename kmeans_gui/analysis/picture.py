@@ -1,4 +1,4 @@
-"""What to draw of the rows in a panel: single marks while they are few, density shading when they are many."""
+"""What to draw of the rows in a panel: single marks while they are few, else density shading."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -104,6 +104,6 @@ def _drawing_order(n_marks: int, depth: np.ndarray | None) -> np.ndarray:
 
 
 def _diameter(panel: Panel, n_places: int) -> float:
-    """The more room each has, the larger. Shaded rows on one pixel count once, so a lattice gets large dots."""
+    """The more room each has, the larger. Rows on one pixel count once, so a lattice gets large dots."""
     room = panel.viewport.width * panel.viewport.height / max(n_places, 1)
     return float(np.clip(1.15 * room**0.3, 1.3, 9))

@@ -1,4 +1,4 @@
-"""Any number of rows as one image. A pixel mixes the colours of all its rows, so that no group hides another."""
+"""Any number of rows as one image. A pixel mixes the colours of its rows, so no group hides another."""
 
 import numpy as np
 

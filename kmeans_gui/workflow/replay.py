@@ -10,6 +10,7 @@ import numpy as np
 
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Step
+    from kmeans_gui.core.model import Model
     from kmeans_gui.progress import Token
 
 TRAIL_STEPS = 60
@@ -38,11 +39,14 @@ def make_frame(
     matrix: np.ndarray,
     steps: Sequence[Step],
     numbers: np.ndarray,
-    is_result: bool,
+    result_labels: np.ndarray | None,
     shown: Frame | None = None,
     token: Token | None = None,
 ) -> Frame:
-    """The frame of the last of `steps`. A frame already `shown`, of the same replay, saves relabelling."""
+    """The frame of the last of `steps`. A frame already `shown`, of the same replay, saves relabelling.
+
+    `result_labels` is given when this step is the result itself, whose frame then costs nothing.
+    """
 
     def labels_of(step: Step) -> np.ndarray | None:
         if shown and shown.step is step:
@@ -52,7 +56,12 @@ def make_frame(
 
     step, before = steps[-1], steps[-2] if len(steps) > 1 else None
     follows_shown = shown is not None and shown.step is before
-    labels = labels_of(before if before and follows_shown and step.kind == "update" else step)
+    is_result = result_labels is not None
+    labels = (
+        result_labels
+        if is_result
+        else labels_of(before if before and follows_shown and step.kind == "update" else step)
+    )
     highlights = before and step.moved and not is_result and before.sizes is not None
     slot_of = np.argsort(numbers)
     per_cluster = step.covariances is not None and len(step.covariances) == len(numbers)
@@ -67,4 +76,17 @@ def make_frame(
         sizes=None if step.sizes is None else step.sizes[slot_of],
         trail=np.stack([past.centers[slot_of] for past in steps[-TRAIL_STEPS:]]),
         is_result=is_result,
+    )
+
+
+def frame_model(frame: Frame, metric: str) -> Model:
+    """Measures from a frame's centres. A run in any `metric` may begin with Euclidean steps."""
+    from kmeans_gui.core.model import Model
+
+    if frame.covariances is None:
+        return Model("euclidean", frame.centers, None)
+    if len(frame.covariances) == 1:
+        return Model("mahalanobis", frame.centers, frame.covariances)
+    return Model(
+        "gaussian" if metric == "gaussian" else "mahalanobis-cluster", frame.centers, frame.covariances
     )
