@@ -37,8 +37,9 @@ def app_icon() -> QIcon:
 @cache
 def _draw(name: str, colour: str) -> QPixmap:
     path, is_filled = _SHAPES[name]
+    fill = colour if is_filled else "none"
     svg = (
-        f'<svg viewBox="0 0 24 24"><path d="{path}" fill="{colour if is_filled else "none"}" stroke="{colour}"'
+        f'<svg viewBox="0 0 24 24"><path d="{path}" fill="{fill}" stroke="{colour}"'
         ' stroke-width="2" stroke-linecap="round" stroke-linejoin="round"/></svg>'
     )
     pixmap = QPixmap(72, 72)

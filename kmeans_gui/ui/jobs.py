@@ -83,7 +83,7 @@ class Jobs(QObject):
         self._after_writing: Callable[[], object] | None = None
 
     def submit(self, lane: object, task: Task, supersede: bool = True) -> None:
-        """With `supersede`, the lane's running task is cancelled and unheard; without, it is heard out first."""
+        """With `supersede`, the lane's running task is dropped; without, it is heard out first."""
         if self._closed:
             return
         if lane not in self._running:

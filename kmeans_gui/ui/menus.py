@@ -119,7 +119,7 @@ class Menus(QObject):
         )
         add("&Stop", window.controller.stop, "Esc", lambda: self._session.jobs.labelled)
         menu.addSeparator()
-        # Not true shortcuts, which would take these keys from lists and buttons: see MainWindow.keyPressEvent.
+        # True shortcuts would take these keys from lists and buttons: see MainWindow.keyPressEvent.
         add("&Play or pause\tSpace", window.controller.play_or_pause, "", self._has_table)
         add("Step &forward\tRight", window.controller.step, "", self._has_table)
         add("Step &back\tLeft", partial(window.playback.step_by, -1), "", self._has_table)

@@ -149,7 +149,7 @@ class Session(QObject):
         self.update(selection=selection, recipe=recipe, run_problem="")
 
     def place_centers(self, centers: Centers) -> None:
-        """Start from these centres, in the file's units. The result makes way for them, and stays in `runs`."""
+        """Start from these centres, in the file's units. The result makes way, and stays in `runs`."""
         settings = replace(self.recipe.settings, n_clusters=len(centers) or self.recipe.settings.n_clusters)
         self.update(recipe=Recipe(settings, start_centers=centers), result=None, run_problem="")
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Curve:
-    """A point for every step, so that a step's position is its index. `y` is NaN where there is no objective."""
+    """A point for every step, in order. `y` is NaN where a step has no objective."""
 
     x: np.ndarray
     y: np.ndarray
@@ -22,7 +22,7 @@ class Curve:
 
 
 def curve(steps: Sequence[Step]) -> Curve:
-    """An assignment stands at its iteration, counted through refinements, and any other step half way to the next."""
+    """An assignment stands at its iteration, and any other step half way to the next."""
     assigns = np.array([step.kind == "assign" for step in steps])
     return Curve(
         x=np.cumsum(assigns) + 0.5 * ~assigns,

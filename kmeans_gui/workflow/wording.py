@@ -1,4 +1,4 @@
-"""The user's words for settings, outcomes and numbers, shared by the window, the reports and the command line."""
+"""The user's words for settings, outcomes and numbers, for the window, reports and the command line."""
 
 METRIC_NAMES = {
     "euclidean": "Euclidean",

@@ -48,7 +48,8 @@ class ClusterList(QAbstractListModel):
             return name
         if role not in (Role.AccessibleTextRole, Role.ToolTipRole) or not self.result:
             return None
-        told = f"{name}, {count(int(self.result.fit.sizes[index.row()]), 'row')}\n{self.description(index.row())}"
+        size = count(int(self.result.fit.sizes[index.row()]), "row")
+        told = f"{name}, {size}\n{self.description(index.row())}"
         return tooltip(f"{told}\nDouble-click or press F2 to rename.") if role == Role.ToolTipRole else told
 
     def setData(self, index: Index, value: object, role: int = Role.EditRole) -> bool:

@@ -107,7 +107,8 @@ class ConvergencePanel(Follower):
         starts = fit.starts if fit and best is not None else ()
         self.starts.offer(
             {
-                index: f"Start {index + 1} of {len(starts)}: {number(start.objective, 6)}{' (best)' * (index == best)}"
+                index: f"Start {index + 1} of {len(starts)}: {number(start.objective, 6)}"
+                + (" (best)" if index == best else "")
                 for index, start in enumerate(starts)
             }
         )

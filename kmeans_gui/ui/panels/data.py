@@ -101,7 +101,7 @@ class DataPanel(Follower):
         self.reference.activated.connect(self._choose_reference)
         self.missing = Choice(
             "Missing cells",
-            "A row that is left out gets no cluster, but stays in the export. The median is its column's middle value.",
+            "A row that is left out gets no cluster, but stays in the export.",
             MISSING_NAMES,
         )
         self.missing.activated.connect(lambda: session.change_selection(missing=self.missing.value))

@@ -28,11 +28,11 @@ _TIPS = {
     ),
     "Scaling": (
         "A column with large numbers outweighs the others unless they are scaled. Automatic standardises "
-        "when the columns' spreads differ more than tenfold. Results are shown in the file's units either way."
+        "when the columns' spreads differ more than tenfold. Results stay in the file's units."
     ),
     "Start": (
-        "Where the centres begin. k-means++ spreads them out, and is then refined to the best result that can "
-        "be found. The other starts show the textbook algorithm, which can get stuck."
+        "Where the centres begin. k-means++ spreads them out, and is then refined to the best result "
+        "that can be found. The other starts show the textbook algorithm, which can get stuck."
     ),
     "Start column": "The column that gives each row's first cluster.",
     "Seed": "Fixes the random choices: the same seed always gives the same result.",

@@ -18,8 +18,8 @@ _ROOT = QModelIndex()
 _FACTS = {
     "Objective": "What the algorithm minimises; lower is tighter. It is measured after scaling.",
     "Reached by": "How many of the starts ended at this very result. The more, the surer it is the best.",
-    "Silhouette": "How distinct the clusters are: near 1 well apart, near 0 overlapping. See the Quality tab.",
-    "Match with classes": "The adjusted Rand index against the reference: 1 is identical, 0 no better than chance.",
+    "Silhouette": "How distinct the clusters are: near 1 well apart, near 0 overlapping.",
+    "Match with classes": "The adjusted Rand index against the reference: 1 is identical, 0 is chance.",
 }
 
 
