@@ -42,7 +42,7 @@ class _BlasLimit:
 
 _libraries = cache(ThreadpoolController)
 
-# Our threads already fill the cores, and BLAS threads on top of them make matrix products several times slower.
+# Our threads already fill the cores, and BLAS threads on top make matrix products several times slower.
 one_blas_thread = _BlasLimit().hold
 
 
@@ -76,6 +76,6 @@ def sum_blocks(
 
 
 def typical_row(matrix: np.ndarray) -> np.ndarray:
-    """A middling value from each column, to subtract before squaring. It makes a constant column exactly 0."""
+    """A middling value from each column, to subtract before squaring. A constant column becomes exactly 0."""
     spaced = matrix[:: max(len(matrix) // 31, 1)]
     return np.sort(spaced, axis=0)[len(spaced) // 2]

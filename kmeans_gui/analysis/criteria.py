@@ -12,8 +12,6 @@ from kmeans_gui.progress import Token
 
 @dataclass(frozen=True)
 class Criteria:
-    within: float  # sum of squares about the clusters' means
-    total: float  # and about the overall mean
     calinski_harabasz: float | None = None  # higher is better; None where it would be infinite
     davies_bouldin: float | None = None  # lower is better
 
@@ -35,12 +33,10 @@ def criteria(
     within, between = float(squares.sum()), float(sizes @ squared_lengths(centroids))
     n, filled = len(matrix), len(sizes)
     if not 1 < filled < n:
-        return Criteria(within, within + between)
+        return Criteria()
     # Clusters of identical rows leave only the rounding of their means.
     is_spread = within > 1e-26 * between
     return Criteria(
-        within,
-        within + between,
         between * (n - filled) / (within * (filled - 1)) if is_spread else None,
         _davies_bouldin(centroids, distances / sizes, token),
     )

@@ -98,7 +98,7 @@ class Clusters:
 
 @kernel
 def _add_roots(squares: np.ndarray, sums: np.ndarray) -> None:
-    """Three times as fast as numpy's three passes, and quick to compile. Rounding can leave a square below 0."""
+    """One pass where numpy needs three, and quick to compile. Rounding can leave a square below 0."""
     for i in range(squares.shape[0]):
         for j in range(squares.shape[1]):
             sums[j] += math.sqrt(abs(squares[i, j]))

@@ -1,7 +1,7 @@
 """A random sample that keeps every cluster.
 
-Each row draws a ticket that depends on the seed alone, and the lowest tickets are taken. So all clusterings of
-one table share the same sample, except that a cluster which would have too few rows in it takes its next lowest.
+Each row draws a ticket that depends on the seed alone, and the lowest tickets are taken. So all clusterings
+of one table share the same sample, except that a cluster with too few rows in it takes its next lowest.
 """
 
 from dataclasses import dataclass
