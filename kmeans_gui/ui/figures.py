@@ -1,33 +1,34 @@
 """A view's figure as a PNG, as an SVG, or on the clipboard."""
 
+import html
 import math
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPoint, Qt
+from PySide6.QtCore import QBuffer, QPoint
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QApplication, QGraphicsView, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from kmeans_gui.errors import FileError
 from kmeans_gui.files import replacing
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.views.chart import Chart, Ink
 
 FORMATS = {"PNG picture": ".png", "SVG drawing": ".svg"}
 SLIDE_WIDTH = 1920
 # Qt paints nothing past 32,767 pixels; the area keeps a very long figure within 256 MB.
 _MAX_SIDE = 32_000
 _MAX_AREA = 64_000_000
-
-
-def save_figure(widget: QWidget, path: Path) -> None:
-    """Write all of `widget`, also what is scrolled out of sight, as a PNG or an SVG by the suffix."""
-    figure_writer(widget, path)()
+_FONT_FAMILY = re.compile(r'font-family="[^"]*"')
 
 
 def figure_writer(widget: QWidget, path: Path) -> Callable[[], None]:
-    """Paint `widget` now. The function returned compresses and writes it, and may run on any thread."""
+    """Paint all of `widget` now, also what is scrolled out of sight, as a PNG or an SVG by the suffix.
+
+    The function returned compresses and writes it, and may run on any thread.
+    """
     if path.suffix.lower() not in FORMATS.values():
         raise FileError(f"Cannot save a figure as {path.name}. End the name with .png or .svg.")
     painted = _svg(widget) if path.suffix.lower() == ".svg" else figure_image(widget, slide_scale(widget))
@@ -75,28 +76,27 @@ def _svg(widget: QWidget) -> bytes:
     drawing.setTitle(widget.accessibleName() or "K-Means Studio")
     drawing.setDescription("")
     _paint(widget, drawing)
-    return bytes(buffer.data().data())
+    # Qt's name for the default font means nothing to a browser, which would fall back on a serif.
+    fonts = f'font-family="{html.escape(widget.fontInfo().family())}, sans-serif"'
+    return _FONT_FAMILY.sub(lambda _: fonts, bytes(buffer.data().data()).decode()).encode()
 
 
 def _paint(widget: QWidget, device: QPaintDevice) -> None:
-    with QPainter(device) as painter, _exporting(widget):
+    with QPainter(device) as painter:
         painter.fillRect(widget.rect(), QColor(theme.current().background))
-        painter.setPen(Qt.PenStyle.NoPen)
-        # QGraphicsView has a `render` of its own, which leaves out child widgets.
-        QWidget.render(widget, painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+        _paint_family(widget, painter)
 
 
-@contextmanager
-def _exporting(widget: QWidget) -> Iterator[None]:
-    """Have pyqtgraph draw its symbols as shapes; on screen it stamps small pictures of them."""
-    views = [widget] if isinstance(widget, QGraphicsView) else widget.findChildren(QGraphicsView)
-    switches = [
-        item.setExportMode for view in views for item in view.items() if hasattr(item, "setExportMode")
-    ]
-    for switch in switches:
-        switch(True, {"antialias": True})
-    try:
-        yield
-    finally:
-        for switch in switches:
-            switch(False)
+def _paint_family(widget: QWidget, painter: QPainter) -> None:
+    """One widget at a time: rendered together, children get their clipping in the wrong place in an SVG."""
+    painter.save()
+    if isinstance(widget, Chart):
+        widget.draw(Ink(painter, widget.font(), is_on_screen=False), widget.rect())
+    else:
+        widget.render(painter, QPoint(), QRegion(), QWidget.RenderFlag(0))
+    painter.restore()
+    for child in widget.children():
+        if isinstance(child, QWidget) and not (child.isHidden() or child.isWindow()):
+            painter.translate(child.pos())
+            _paint_family(child, painter)
+            painter.translate(-child.pos())
