@@ -1,0 +1,144 @@
+"""Reads Weka's ARFF, dense or sparse."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import polars as pl
+
+from kmeans_gui.errors import DataError, ReadError
+from kmeans_gui.progress import Token
+from kmeans_gui.tables.bounds import check_memory, check_shape
+from kmeans_gui.tables.cells import Cells, frame_of_rows
+from kmeans_gui.tables.decoding import Text
+from kmeans_gui.tables.dialect import split_lines
+from kmeans_gui.tables.grid import Declared, Grid
+from kmeans_gui.tables.options import ReadOptions
+from kmeans_gui.tables.wording import counted, quoted
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
+# Commas and blanks both separate values, and % starts a comment.
+_TOKEN = re.compile(rf"{_QUOTED}|[{{}}]|%.*|[^\s,{{}}%]+")
+_NEEDS_TOKENS = re.compile(r"""['"{%\s]""")
+_ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
+_CHUNK_BYTES = 2**20
+_BATCH_CELLS = 100_000
+
+Lines = Iterator[tuple[int, str]]
+
+
+@dataclass(frozen=True)
+class _Attribute:
+    name: str
+    declared: Declared | None
+    default: str  # what a sparse row means by leaving it out
+    is_nominal: bool = False
+
+
+def is_arff(head: bytes) -> bool:
+    return re.match(rb"(\s*+%[^\r\n]*+)*+\s*@relation\b", head, re.IGNORECASE) is not None
+
+
+def read_arff(text: Text, options: ReadOptions, token: Token | None, max_rows: int | None = None) -> Grid:
+    lines = _lines(text, token)
+    attributes = _attributes(text.name, lines)
+    check_shape(text.name, n_columns=len(attributes))
+    blocks: list[pl.DataFrame] = []
+    rows: list[list[str]] = []
+    n_rows = 0
+    for n_rows, (number, line) in enumerate(lines, 1):
+        rows.append(_row(line, attributes, f"Line {number} of {text.name}"))
+        if n_rows == max_rows:
+            break
+        if len(rows) * len(attributes) >= _BATCH_CELLS and len(rows) >= 100:
+            blocks.append(frame_of_rows(rows, len(attributes)))
+            rows = []
+            # A short sparse file can stand for a very large table.
+            check_shape(text.name, n_rows)
+            check_memory(text.name, 8 * n_rows * len(attributes))
+    if not n_rows:
+        raise DataError(f"{text.name} has no rows after @data. Choose a file that holds data.")
+    blocks.append(frame_of_rows(rows, len(attributes)))
+    declared = {index: attribute.declared for index, attribute in enumerate(attributes) if attribute.declared}
+    if attributes[-1].is_nominal:  # Weka's convention
+        declared[len(attributes) - 1] = "class"
+    used = ReadOptions(decimal=options.decimal or ".", encoding=text.encoding, header=True)
+    return Grid(
+        [attribute.name for attribute in attributes], Cells(blocks), used, declared=declared, is_report=False
+    )
+
+
+def _lines(text: Text, token: Token | None) -> Lines:
+    """The lines that are neither empty nor comments, with their numbers."""
+    number = 0
+    for chunk in text.chunks(_CHUNK_BYTES):
+        if token:
+            token.advance(text.fraction / 2)
+        for line in map(str.strip, split_lines(chunk)):
+            number += 1
+            if line and not line.startswith("%"):
+                yield number, line
+
+
+def _attributes(name: str, lines: Lines) -> list[_Attribute]:
+    attributes = []
+    for number, line in lines:
+        if line.lower().startswith("@data") and attributes:
+            return attributes
+        if line.lower().startswith("@relation"):
+            continue
+        found = _ATTRIBUTE.match(line)
+        if not found or found[2].lower().startswith("relational"):
+            raise ReadError(
+                f"Line {number} of {name} is not a plain ARFF attribute: {quoted(line)}. Correct or remove it."
+            )
+        kind = found[2]
+        while kind.startswith("{") and "}" not in line:  # a list of values may go on for several lines
+            line = next(lines, (0, "}"))[1]
+        attributes.append(_attribute(_unquoted(found[1]), kind))
+    raise ReadError(f"{name} has no @data line. Get a complete copy of the file.")
+
+
+def _attribute(name: str, kind: str) -> _Attribute:
+    if kind.startswith("{"):
+        values = _TOKEN.findall(kind)[1:]
+        return _Attribute(name, "category", _unquoted(values[0]) if values else "", is_nominal=True)
+    if kind.lower().startswith("date"):
+        return _Attribute(name, "date", "")
+    return (
+        _Attribute(name, "category", "") if kind.lower().startswith("string") else _Attribute(name, None, "0")
+    )
+
+
+def _row(line: str, attributes: list[_Attribute], where: str) -> list[str]:
+    tokens = _TOKEN.findall(line) if _NEEDS_TOKENS.search(line) else line.removesuffix(",").split(",")
+    if tokens and tokens[-1].startswith("%"):
+        tokens.pop()
+    if len(tokens) > 3 and tokens[-3] == "{" and tokens[-1] == "}":
+        raise ReadError(f"{where} gives its row a weight, which k-means here cannot use. Remove the weights.")
+    if line.startswith("{"):
+        return _sparse_row(tokens[1:], attributes, where)
+    if len(tokens) != len(attributes):
+        raise ReadError(
+            f"{where} has {counted(len(tokens), 'value')}, but the file declares "
+            f"{counted(len(attributes), 'attribute')}: {quoted(line)}. Correct that line."
+        )
+    return [_unquoted(token) for token in tokens] if "'" in line or '"' in line else tokens
+
+
+def _sparse_row(tokens: list[str], attributes: list[_Attribute], where: str) -> list[str]:
+    row = [attribute.default for attribute in attributes]
+    indices, values = tokens[:-1:2], tokens[1::2]
+    is_index = all(index.isdecimal() and len(index) < 9 and int(index) < len(row) for index in indices)
+    if tokens[-1:] != ["}"] or len(tokens) % 2 == 0 or not is_index:
+        raise ReadError(f"{where} is not a sparse row such as {{0 1.5, 3 2}}. Correct that line.")
+    for index, value in zip(indices, values, strict=True):
+        row[int(index)] = _unquoted(value)
+    return row
+
+
+def _unquoted(token: str) -> str:
+    if len(token) < 2 or token[0] not in "'\"" or token[-1] != token[0]:
+        return token
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), token[1:-1])

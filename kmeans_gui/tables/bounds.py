@@ -1,0 +1,24 @@
+"""Refuses a table that is past a limit, before the work is spent on it."""
+
+from kmeans_gui import limits
+from kmeans_gui.errors import LimitError
+
+
+def check_shape(name: str, n_rows: int = 0, n_columns: int = 0) -> None:
+    if n_rows > limits.MAX_ROWS:
+        raise LimitError(f"{name} has more than {limits.MAX_ROWS:,} rows, the limit. Open a part of it.")
+    if n_columns > limits.MAX_COLUMNS:
+        raise LimitError(
+            f"{name} has {n_columns:,} columns, and the limit is {limits.MAX_COLUMNS:,}. Keep fewer columns."
+        )
+
+
+def check_unpacked(name: str, n_bytes: int) -> None:
+    if n_bytes > limits.MAX_UNPACKED_BYTES:
+        raise LimitError(
+            f"{name} unpacks to more than {limits.MAX_UNPACKED_BYTES / 2**30:g} GB, the limit. Open a part of it."
+        )
+
+
+def check_memory(name: str, n_bytes: float) -> None:
+    limits.require_memory(n_bytes, f"Opening {name}")

@@ -1,0 +1,112 @@
+"""A table's cells as the file had them, in blocks of rows.
+
+Columns go by position, so that nothing a user wrote is ever taken for a polars expression.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+
+from kmeans_gui.progress import Token
+from kmeans_gui.tables.parking import ParkedBlock
+
+Block = pl.DataFrame | ParkedBlock
+
+_BLOCK_CELLS = 500_000
+_BLOCK_ROWS_AT_LEAST = 1_000
+
+
+class Cells:
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks = list(blocks)
+        self._starts = np.cumsum([0, *(block.height for block in blocks)])
+        self.n_rows = int(self._starts[-1])
+        self.dtypes = blocks[0].dtypes
+
+    @classmethod
+    def of(cls, frame: pl.DataFrame) -> "Cells":
+        frame = frame.clone()
+        frame.columns = [str(index) for index in range(frame.width)]
+        rows = max(_BLOCK_CELLS // max(frame.width, 1), _BLOCK_ROWS_AT_LEAST)
+        return cls(list(frame.iter_slices(rows)) or [frame])
+
+    def head(self, n_rows: int) -> "Cells":
+        last = max(int(np.searchsorted(self._starts, n_rows)) - 1, 0)
+        return Cells(
+            [*self._blocks[:last], _frame(self._blocks[last]).head(n_rows - int(self._starts[last]))]
+        )
+
+    def only(self, columns: list[int]) -> "Cells":
+        return Cells([_narrowed(block, columns) for block in self._blocks])
+
+    def frames(
+        self, token: Token | None = None, span: tuple[float, float] = (0, 1)
+    ) -> Iterator[tuple[int, pl.DataFrame]]:
+        """Each block with its first row, while the token's progress goes across `span`."""
+        for start, block in zip(self._starts.tolist(), self._blocks, strict=False):
+            if token:
+                token.advance(span[0] + (span[1] - span[0]) * start / max(self.n_rows, 1))
+            yield start, _frame(block)
+
+    def rows(self, rows: np.ndarray, column: int | None = None) -> pl.DataFrame:
+        """Some rows in the order given, whole or of one column."""
+        order = np.argsort(rows, kind="stable")
+        ascending = np.asarray(rows, np.int64)[order]
+        if len(rows) and not 0 <= ascending[0] <= ascending[-1] < self.n_rows:
+            raise IndexError("row out of range")
+        cuts = pairwise(np.searchsorted(ascending, self._starts))
+        parts = [
+            _take(block, ascending[low:high] - start, column)
+            for block, start, (low, high) in zip(self._blocks, self._starts, cuts, strict=False)
+            if high > low
+        ]
+        found = pl.concat(parts or [_take(self._blocks[0], ascending, column)], parallel=False)
+        return found if np.array_equal(rows, ascending) else found[np.argsort(order)]
+
+
+def _frame(block: Block) -> pl.DataFrame:
+    return block.load() if isinstance(block, ParkedBlock) else block
+
+
+def _narrowed(block: Block, columns: list[int]) -> Block:
+    if isinstance(block, pl.DataFrame):
+        return block[:, columns]
+    dtypes = [block.dtypes[index] for index in columns]
+    return replace(block, parse=lambda data: block.parse(data)[:, columns], dtypes=dtypes)
+
+
+def _take(block: Block, rows: np.ndarray, column: int | None) -> pl.DataFrame:
+    if isinstance(block, ParkedBlock):
+        block, rows = block.take(rows), np.arange(len(rows))
+    return block[rows] if column is None else block.to_series(column).gather(rows).to_frame()
+
+
+def as_text(cells: pl.Series) -> pl.Series:
+    """Cells of any type as a person would write them."""
+    if cells.dtype.is_float():
+        return cells.cast(pl.String).str.strip_suffix(".0")
+    if cells.dtype == pl.Datetime:
+        return cells.dt.to_string("iso").str.replace(r"\.0+($|[+-])", "$1")
+    if cells.dtype == pl.Duration:
+        return cells.dt.to_string("polars")
+    if cells.dtype.is_nested() or cells.dtype == pl.Binary:
+        return pl.Series(
+            cells.name, [None if cell is None else str(cell) for cell in cells.to_list()], pl.String
+        )
+    return cells.cast(pl.String)
+
+
+def all_as_text(frame: pl.DataFrame) -> pl.DataFrame:
+    return pl.DataFrame([cells if cells.dtype == pl.String else as_text(cells) for cells in frame])
+
+
+def text_rows(frame: pl.DataFrame) -> list[list[str]]:
+    return [[cell or "" for cell in row] for row in all_as_text(frame).rows()]
+
+
+def frame_of_rows(rows: list[list[str]], width: int) -> pl.DataFrame:
+    flat = pl.Series([cell or None for row in rows for cell in row], dtype=pl.String)
+    return pl.DataFrame({str(index): flat.gather_every(width, index) for index in range(width)})

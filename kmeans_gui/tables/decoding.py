@@ -1,0 +1,127 @@
+"""A text file, compressed or not, as a stream of UTF-8 chunks of whole lines."""
+
+import codecs
+import gzip
+import io
+import re
+import struct
+import zlib
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from kmeans_gui.errors import LimitError, ReadError
+from kmeans_gui.tables.bounds import check_unpacked
+
+CHUNK_BYTES = 8 * 2**20
+_LONGEST_LINE = 64 * 2**20
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_USUAL_NAMES = {"cp1252": "windows-1252"}
+_SAMPLE_BYTES = 4096
+_CONTROL = bytes([*range(9), *range(14, 26)])
+
+
+class Text:
+    def __init__(self, name: str, file: BinaryIO, encoding: str | None) -> None:
+        self.name = name
+        self._file = file
+        self._size = file.seek(0, io.SEEK_END)
+        file.seek(0)
+        self._is_packed = file.read(2) == b"\x1f\x8b"
+        self._encoding = encoding
+
+    @property
+    def encoding(self) -> str:
+        return self._encoding or "utf-8"
+
+    @property
+    def fraction(self) -> float:
+        """How much of the file has been read."""
+        return self._file.tell() / max(self._size, 1)
+
+    def chunks(self, size: int) -> Iterator[bytes]:
+        """Read from the start. Every chunk ends with a line break."""
+        rest = b""
+        for piece in self._as_utf8(size):
+            data = rest + piece
+            # A last \r may be half of a \r\n.
+            cut = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
+            rest = data[cut:]
+            if len(rest) > _LONGEST_LINE:
+                raise LimitError(
+                    f"{self.name} has a line of over {_LONGEST_LINE >> 20} MB. Put one row on each line."
+                )
+            if cut:
+                yield data[:cut]
+        if rest := rest.rstrip(b"\x1a"):  # the end-of-file mark of DOS programs
+            yield rest + b"\n"
+
+    def _as_utf8(self, size: int) -> Iterator[bytes]:
+        decoder = None
+        for index, piece in enumerate(self._pieces(size)):
+            # Plain ASCII says nothing of the encoding, so the question waits for the first other byte.
+            if self._encoding or not piece.isascii():
+                self._encoding = self._encoding or self._detect(piece)
+                try:
+                    decoder = decoder or _decoder(self._encoding)
+                    text = decoder.decode(piece, final=not piece)
+                    piece = (text if index else text.lstrip("\ufeff")).encode()
+                except UnicodeError as error:
+                    raise self._not_text(f"is not {self._encoding} text throughout") from error
+            head = piece[:_SAMPLE_BYTES]
+            if index == 0 and len(head.translate(None, _CONTROL)) < 0.98 * len(head):
+                raise self._not_text("does not look like text")
+            yield piece
+
+    def _pieces(self, size: int) -> Iterator[bytes]:
+        """The unpacked bytes, ending with an empty piece."""
+        try:
+            check_unpacked(self.name, self._stated_size())
+            self._file.seek(0)
+            stream = gzip.GzipFile(fileobj=self._file) if self._is_packed else self._file
+            while piece := stream.read(size):
+                check_unpacked(self.name, stream.tell())
+                yield piece
+            yield b""
+        except (gzip.BadGzipFile, EOFError, zlib.error, struct.error) as error:
+            raise ReadError(
+                f"{self.name} is a damaged or incomplete gzip file. Get a new copy of it."
+            ) from error
+
+    def _stated_size(self) -> int:
+        """A lower bound: gzip records the size modulo 4 GB."""
+        if not self._is_packed:
+            return self._size
+        self._file.seek(max(self._size - 4, 0))
+        return int.from_bytes(self._file.read(4), "little")
+
+    def _detect(self, piece: bytes) -> str:
+        from charset_normalizer import from_bytes  # slow to import, and most tables are ASCII
+
+        start = int(re.search(rb"[\x80-\xff]", piece).start())  # type: ignore[union-attr]
+        # Whole characters only: UTF-16 by an even length, the others by ending before an ASCII byte.
+        sample = re.match(rb"(?s)(?:..){1,%d}(?=[\x00-\x7f]|\Z)|.*" % _SAMPLE_BYTES, piece[start:])[0]  # type: ignore[index]
+        # A table is not prose, so no reading is rejected for looking messy; UTF-8 never decodes by chance.
+        fitting = {
+            name
+            for match in from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99)
+            for name in match.could_be_from_charset
+        }
+        for name in _ENCODINGS:
+            if name in fitting:
+                return _USUAL_NAMES.get(name, name.replace("_", "-"))
+        raise self._not_text("does not look like text")
+
+    def _not_text(self, fault: str) -> ReadError:
+        return ReadError(
+            f"{self.name} {fault}. Name its encoding in the import options, or save the table as CSV or xlsx."
+        )
+
+
+def _decoder(encoding: str) -> codecs.IncrementalDecoder:
+    try:
+        "a".encode(encoding)  # refuses codecs that are not for text, such as zip
+        return codecs.getincrementaldecoder(encoding)()
+    except (LookupError, ValueError) as error:
+        raise ReadError(
+            f"There is no encoding named {encoding!r}. Try utf-8, utf-16 or windows-1252."
+        ) from error

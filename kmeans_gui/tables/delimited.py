@@ -1,0 +1,147 @@
+"""Reads delimited text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+
+from kmeans_gui.errors import DataError, ReadError
+from kmeans_gui.progress import Token
+from kmeans_gui.tables import decoding, splitting
+from kmeans_gui.tables.bounds import check_memory, check_shape
+from kmeans_gui.tables.cells import Cells
+from kmeans_gui.tables.decoding import Text
+from kmeans_gui.tables.dialect import Dialect, candidates, split_lines
+from kmeans_gui.tables.grid import Declared, Grid
+from kmeans_gui.tables.layout import HEAD_ROWS, Layout, find_layout
+from kmeans_gui.tables.options import ReadOptions
+from kmeans_gui.tables.splitting import Splitter
+
+_HEAD_BYTES = 2**17
+_HEAD_LINES_AT_LEAST = 12
+
+
+def read_delimited(
+    text: Text, head: bytes, options: ReadOptions, token: Token | None, max_rows: int | None = None
+) -> Grid:
+    """Read the table, or with `max_rows` just enough of it to show that many."""
+    faults = []
+    for dialect in dialects(head, options):
+        try:
+            return _read_as(dialect, text, head, options, token, max_rows)
+        except ReadError as fault:
+            faults.append(fault)
+    raise faults[0]
+
+
+def read_head(text: Text, skip_rows: int) -> bytes:
+    """The lines from which the separator and the layout are told."""
+    lines: list[bytes] = []
+    for chunk in text.chunks(_HEAD_BYTES):
+        lines += chunk.splitlines(keepends=True)
+        if len(lines) >= skip_rows + _HEAD_LINES_AT_LEAST:
+            break
+    head = b"".join(lines[: skip_rows + HEAD_ROWS])
+    if not head.strip():
+        raise DataError(f"{text.name} is empty. Choose a file that holds a table.")
+    if re.match(rb'\s*(<[?!]|<(html|table)|\{\s*"|\[\s*[\[{]|%PDF)', head, re.IGNORECASE):
+        raise DataError(
+            f"{text.name} is a web page, JSON or another document, not a table. Save it as CSV or xlsx."
+        )
+    return head
+
+
+def dialects(head: bytes, options: ReadOptions) -> list[Dialect]:
+    stated = _stated_separator(head)
+    lines = head.splitlines(keepends=True)[options.skip_rows or 0 :]
+    return candidates(b"".join(lines), options.separator or stated)
+
+
+def _stated_separator(head: bytes) -> str | None:
+    """Excel honours a first line such as sep=;"""
+    found = re.match(rb'"?sep=([\t -!#-~])"?\s*[\r\n]', head, re.IGNORECASE)
+    return found[1].decode() if found else None
+
+
+def head_rows(head: bytes, dialect: Dialect) -> list[list[str]]:
+    """One row for each line, so that rows are numbered as an editor does. A row's further lines count as empty."""
+    lines = split_lines(dialect.tidy(head))
+    rows: list[list[str]] = [[] for _ in lines]
+    for record in islice(dialect.records(lines), int(_stated_separator(head) is not None), None):
+        rows[record.first_line] = record.cells
+    return rows
+
+
+def _read_as(
+    dialect: Dialect, text: Text, head: bytes, options: ReadOptions, token: Token | None, max_rows: int | None
+) -> Grid:
+    options = replace(options, separator=dialect.separator)
+    rows = head_rows(head, dialect)
+    check_shape(text.name, n_columns=max(map(len, rows)))
+    layout = find_layout(rows, options)
+    if not layout.names:
+        raise ReadError(f"{text.name} has no table after line {options.skip_rows or 0}. Skip fewer rows.")
+    start = layout.start
+    # A header with a line break in a name takes more than one line.
+    start += (
+        sum(len(re.findall(r"\r\n|\r|\n", cell)) for cell in rows[start - 1]) if 0 < start <= len(rows) else 0
+    )
+    splitter = Splitter(text.name, dialect, len(layout.names), start + 1, token)
+    _feed(splitter, text, start, token, max_rows)
+    notes = splitter.finish()
+    if not splitter.n_rows:
+        raise DataError(f"{text.name} has a header but no rows. Choose a file that holds data.")
+    options = replace(
+        options, encoding=text.encoding, header=layout.header is not None, skip_rows=layout.skip_rows
+    )
+    return Grid(
+        layout.names, Cells(splitter.blocks), options, layout.notes + notes, declared=_declared(layout)
+    )
+
+
+def _feed(splitter: Splitter, text: Text, skip_lines: int, token: Token | None, max_rows: int | None) -> None:
+    # Every column costs a little in every chunk, so wide tables take bigger ones.
+    size = _HEAD_BYTES if max_rows else decoding.CHUNK_BYTES * min(1 + splitter.width // 1000, 4)
+    for index, chunk in enumerate(_after(text.chunks(size), skip_lines)):
+        splitter.feed(chunk)
+        if max_rows and splitter.n_rows >= max_rows:
+            return
+        check_shape(text.name, splitter.n_rows)
+        if index % 16 == 1:
+            _check_forecast(splitter, text, len(chunk) * (index + 1))
+        if token:
+            token.advance(text.fraction / 2)
+
+
+def _check_forecast(splitter: Splitter, text: Text, n_bytes: int) -> None:
+    """Refuse now what the part read so far shows to be too large."""
+    n_rows = splitter.n_rows / text.fraction
+    check_shape(text.name, int(0.8 * n_rows))
+    held = max(min(n_bytes / text.fraction, splitting.HELD_BYTES) - n_bytes, 0)
+    check_memory(
+        text.name, 8 * n_rows * splitter.width + held * (1 + 16 * splitter.n_rows * splitter.width / n_bytes)
+    )
+
+
+def _after(chunks: Iterator[bytes], n_lines: int) -> Iterator[bytes]:
+    line_end = re.compile(rb"\r\n|\r|\n")
+    for chunk in chunks:
+        if n_lines:
+            ends = [found.end() for found in islice(line_end.finditer(chunk), n_lines)]
+            n_lines -= len(ends)
+            chunk = chunk[ends[-1] :]
+        if chunk:
+            yield chunk
+
+
+def _declared(layout: Layout) -> dict[int, Declared]:
+    declared: dict[int, Declared] = {}
+    for index, kind in enumerate(layout.orange[0] if layout.orange else []):
+        if kind.strip() in ("t", "time"):
+            declared[index] = "date"
+        elif kind.strip() not in ("", "c", "continuous"):
+            declared[index] = "category"
+    for index, flags in enumerate(layout.orange[1] if layout.orange else []):
+        if roles := {flag[0] for flag in flags.split() if "=" not in flag}:
+            declared[index] = "class" if "c" in roles else "ignored"
+    return declared

@@ -1,0 +1,76 @@
+"""What a column's name gives away."""
+
+import re
+from functools import lru_cache
+
+_OWNERS = "customer|cust|client|user|member|order|product|item|store|account|patient|student|employee|row|record|sample|subject|case|object|movie|session|transaction|invoice"
+_IDENTIFIER = re.compile(
+    r"\b(id|ids|uid|uuid|guid|identifier|sku|isbn|ssn|ean|upc|barcode|fips|geoid)\b"
+    rf"|\b({_OWNERS}) ?(id|no|nr|num|number|key)$"
+    r"|^(#|n°|nº|no|nr|num|number|index|idx|key|row|obs|serial|lot|s ?no|sl no|sr no|row ?names?|unnamed \d+|index level \d+)$"
+    r"|(?<!of )\b(code|codigo|código)$|\w (no|nr|#)$|\b(code|serial|phone|card) number$|nummer$"
+)
+_POSTAL = re.compile(r"\b(zip|zip ?code|post ?code|postal|postalcode|plz|postleitzahl|pin ?code|cep)\b")
+_PHONE = re.compile(r"\b(phone|telephone|tel|mobile|fax)\b")
+_DATE = re.compile(
+    r"(?<!to )\b(date|datetime|timestamp|dob|birthday|birthdate|datum|fecha)$|^(date|dt|fecha) |ed (at|on)$"
+)
+_CALENDAR = re.compile(r"^(year|yr|month|day|weekday|jahr|année|año|ano)$")
+_TIME = re.compile(r"\b(time|ts|epoch|created|updated|date)\b")
+_CLASS = re.compile(
+    r"^(true |ground )?(class|classes|target|label|labels|truth|species|variety|cultivar|diagnosis|outcome|category"
+    r"|group|type|segment|classe|klasse|clase)( (id|code|name|label))?$|\b(class|label|target)$"
+)
+_CLUSTER = re.compile(r"^(k ?means )?clusters?( (name|id|label|labels|number))?( \d+)?$")
+_RESULT = re.compile(r"^(distance|silhouette|far)( \d+)?$")
+_GENERATED = re.compile(r"^column \d+$")
+
+
+@lru_cache(maxsize=1024)
+def _words(name: str) -> str:
+    """CustomerID and customer_id both become "customer id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name[:200])
+    return " ".join(re.findall(r"(?:[^\W_]|°)+|#", spaced.lower()))
+
+
+def says_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.search(_words(name)))
+
+
+def says_postal_code(name: str) -> bool:
+    return bool(_POSTAL.search(_words(name)))
+
+
+def says_phone(name: str) -> bool:
+    return bool(_PHONE.search(_words(name)))
+
+
+def says_date(name: str) -> bool:
+    return bool(_DATE.search(_words(name)))
+
+
+def says_calendar_part(name: str) -> bool:
+    return bool(_CALENDAR.search(_words(name)))
+
+
+def says_time(name: str) -> bool:
+    return bool(_TIME.search(_words(name)))
+
+
+def says_class(name: str) -> bool:
+    return bool(_CLASS.search(_words(name)))
+
+
+def is_generated(name: str) -> bool:
+    return bool(_GENERATED.search(name))
+
+
+def earlier_results(names: list[str]) -> set[str]:
+    """Cluster columns, and the columns that an export puts right after one. Elsewhere "distance" is a measurement."""
+    found: set[str] = set()
+    follows = False
+    for name in names:
+        follows = bool(_CLUSTER.search(_words(name)) or (follows and _RESULT.search(_words(name))))
+        if follows:
+            found.add(name)
+    return found

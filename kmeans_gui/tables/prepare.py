@@ -1,0 +1,168 @@
+"""Makes the matrix that is clustered from the chosen columns of a table."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from kmeans_gui import limits
+from kmeans_gui.errors import DataError, LimitError, ReadError, SettingsError
+from kmeans_gui.progress import Token
+from kmeans_gui.tables.encoding import Encoding, Features
+from kmeans_gui.tables.options import Selection
+from kmeans_gui.tables.parsing import MAX_CATEGORIES
+from kmeans_gui.tables.scaling import choose_scale, measure, offset_and_spread
+from kmeans_gui.tables.table import Table
+from kmeans_gui.tables.wording import counted, listed, quoted
+
+_SCALE_REASONS = {
+    "none": "Not scaled.",
+    "standard": "Standardised: every column has mean 0 and standard deviation 1.",
+    "minmax": "Scaled so that every column runs from 0 to 1.",
+}
+_NOTED_COLUMNS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Reference:
+    name: str
+    classes: tuple[str, ...]
+    codes: np.ndarray  # int32, for each used row; -1 where missing
+
+
+@dataclass(frozen=True, eq=False)
+class Prepared:
+    table: Table
+    selection: Selection
+    matrix: np.ndarray  # (used rows, d)
+    rows: np.ndarray  # the table's row for each row of the matrix
+    encoding: Encoding
+    reference: Reference | None
+    scale_reason: str
+    notes: tuple[str, ...]
+
+
+def prepare(
+    table: Table, selection: Selection, token: Token | None = None, encoding: Encoding | None = None
+) -> Prepared:
+    """`encoding`, if given, is used as it is rather than worked out from the table."""
+    _check(table, selection)
+    if encoding:
+        matrix, rows = encoding.encode(table, token)
+        reason = _SCALE_REASONS.get(encoding.scale, "")
+    else:
+        features = Features(table, {name: _is_category(table, name) for name in selection.features}, token)
+        rows = features.usable_rows(fills=selection.missing == "median")
+        encoding, reason = _work_out(features, selection, rows, token)
+        matrix = encoding.matrix(features, rows, token)
+    reference = _reference(table, selection.reference, rows, token) if selection.reference else None
+    return Prepared(
+        table, selection, matrix, rows, encoding, reference, reason, tuple(_notes(table, selection, rows))
+    )
+
+
+def _is_category(table: Table, name: str) -> bool:
+    column = table.column(name)
+    return not column.is_numeric or (column.declared in ("category", "class") and column.can_be_category)
+
+
+def _check(table: Table, selection: Selection) -> None:
+    if not selection.features:
+        if any(column.is_numeric for column in table.columns):
+            raise DataError(
+                f"No column of {table.name} is chosen, and none looks like a measurement. Choose the columns to cluster."
+            )
+        raise ReadError(
+            f"{table.name} has no column of numbers. Check the separator and the decimal mark in the import options, "
+            "or choose a column of categories."
+        )
+    if selection.reference in selection.features:
+        raise SettingsError(
+            f"{quoted(selection.reference)} cannot be both clustered and the reference. Choose one."
+        )
+    for column in map(table.column, selection.features):
+        if column.missing == table.n_rows:
+            raise DataError(f"Column {quoted(column.name)} is empty. Leave it out.")
+        if not column.is_numeric and not column.can_be_category:
+            raise DataError(
+                f"Column {quoted(column.name)} is text with too many different values to cluster. Leave it out."
+            )
+
+
+def _work_out(
+    features: Features, selection: Selection, rows: np.ndarray, token: Token | None
+) -> tuple[Encoding, str]:
+    taken = slice(None) if len(rows) == features.table.n_rows else rows
+    fills = selection.missing == "median"
+    entries: list[tuple[str, str | None, float]] = []  # source, category, fill
+    spreads = {}
+    for name in dict.fromkeys(selection.features):
+        if token:
+            token.check()
+        if name in features.codes:
+            codes = features.codes[name][taken]
+            counts = np.bincount(codes[codes >= 0], minlength=len(features.classes[name]))
+            entries += [
+                (name, value, code == counts.argmax())
+                for value, code in features.classes[name].items()
+                if counts[code]
+            ]
+            continue
+        values = features.numbers[name][taken]
+        median = float(np.nanmedian(values)) if fills else 0
+        entries.append((name, None, median))
+        if selection.scale != "none":
+            spreads[name] = measure(name, np.nan_to_num(values, nan=median) if fills else values)
+    if len(entries) > limits.MAX_COLUMNS:
+        raise LimitError(
+            f"The categories make {len(entries):,} columns, and the limit is {limits.MAX_COLUMNS:,}. Choose fewer."
+        )
+
+    scale = selection.scale
+    scale, reason = (
+        choose_scale(list(spreads.values())) if scale == "auto" else (scale, _SCALE_REASONS[scale])
+    )
+    sources, categories, fill = zip(*entries, strict=True)
+    names = tuple(source if category is None else f"{source} = {category}" for source, category, _ in entries)
+    pairs = [offset_and_spread(spreads[source], scale) if source in spreads else (0, 1) for source in sources]
+    offset, spread = np.array(pairs, float).T.copy()
+    return Encoding(
+        names, sources, categories, scale, offset, spread, np.array(fill, float) if fills else None
+    ), reason
+
+
+def _reference(table: Table, name: str, rows: np.ndarray, token: Token | None) -> Reference:
+    if not table.column(name).can_be_category:
+        raise DataError(
+            f"Column {quoted(name)} cannot be the reference: that takes up to {MAX_CATEGORIES} classes, "
+            "as words or whole numbers. Choose another."
+        )
+    classes, codes = table.categories(name, token)
+    codes = codes[rows]
+    # Classes that occur only in rows left out are dropped. The last slot serves the -1 of a missing cell.
+    is_used = np.bincount(codes + 1, minlength=len(classes) + 1)[1:] > 0
+    renumbered = np.append(np.cumsum(is_used) - 1, -1).astype(np.int32)
+    return Reference(
+        name, tuple(value for value, used in zip(classes, is_used, strict=True) if used), renumbered[codes]
+    )
+
+
+def _notes(table: Table, selection: Selection, rows: np.ndarray) -> Iterator[str]:
+    columns = [table.column(name) for name in dict.fromkeys(selection.features)]
+    if n_lost := table.n_rows - len(rows):
+        is_lost = np.ones(table.n_rows, bool)
+        is_lost[rows] = False
+        yield f"Left out {counted(n_lost, 'row')} with missing cells: row {listed(np.flatnonzero(is_lost) + 1)}"
+    n_filled = sum(column.missing - n_lost for column in columns) if selection.missing == "median" else 0
+    if n_filled:
+        yield f"Filled {counted(n_filled, 'missing cell')} with the column's median, or its commonest category."
+    faulty = [column for column in columns if column.unreadable]
+    for column in faulty[:_NOTED_COLUMNS]:
+        where = table.unreadable_rows(column.name)[:6]
+        cells = (
+            f"{quoted(cell, 20)} in row {row + 1}"
+            for cell, row in zip(table.text_at(column.name, where), where, strict=True)
+        )
+        yield f"Column {quoted(column.name)} has {counted(column.unreadable, 'unreadable cell')}, taken as missing: {listed(cells)}"
+    if faulty[_NOTED_COLUMNS:]:
+        yield f"{counted(len(faulty) - _NOTED_COLUMNS, 'more column')} had unreadable cells."

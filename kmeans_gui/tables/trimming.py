@@ -1,0 +1,74 @@
+"""Takes from a grid what surrounds its table: empty rows and columns, footnotes and totals."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+
+from kmeans_gui.tables.cells import text_rows
+from kmeans_gui.tables.footer import FOOTER_ROWS, count_footnotes, count_totals
+from kmeans_gui.tables.grid import Grid
+from kmeans_gui.tables.wording import counted, quoted_row
+
+
+def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
+    """In a single column, though, an empty row is the only way to write a missing value."""
+    if frame.width == 1:
+        return frame
+    rows = _is_blank(frame.to_series(0)).arg_true()
+    for index in range(1, frame.width):
+        if rows.is_empty():
+            return frame
+        rows = rows.filter(_is_blank(frame.to_series(index).gather(rows)))
+    return frame.filter(pl.repeat(True, frame.height, eager=True).scatter(rows, False))
+
+
+def empty_rows_note(count: int) -> tuple[str, ...]:
+    return (f"Skipped {counted(count, 'empty row')}.",) if count else ()
+
+
+def without_empty_columns(grid: Grid) -> Grid:
+    """Drop columns with neither a name nor a cell, such as a separator at the end of each line makes."""
+    empty = [index for index, name in enumerate(grid.names) if not name.strip()]
+    for _, frame in grid.cells.frames() if empty else ():
+        empty = [index for index in empty if _is_empty(frame.to_series(index))]
+        if not empty:
+            break
+    if not empty:
+        return grid
+    kept = sorted(set(range(len(grid.names))).difference(empty))
+    declared = {new: grid.declared[old] for new, old in enumerate(kept) if old in grid.declared}
+    return replace(
+        grid, names=[grid.names[index] for index in kept], cells=grid.cells.only(kept), declared=declared
+    )
+
+
+def without_footnotes(grid: Grid) -> Grid:
+    tail = _tail(grid)
+    return _shortened(grid, tail, count_footnotes(tail), "under the table")
+
+
+def without_totals(grid: Grid, numbers: list[np.ndarray]) -> Grid:
+    tail = _tail(grid)
+    return _shortened(grid, tail, count_totals(tail, numbers), "of totals under the table")
+
+
+def _tail(grid: Grid) -> list[list[str]]:
+    n_rows = grid.cells.n_rows
+    return text_rows(grid.cells.rows(np.arange(max(n_rows - FOOTER_ROWS, 0), n_rows)))
+
+
+def _shortened(grid: Grid, tail: list[list[str]], count: int, what: str) -> Grid:
+    if not count:
+        return grid
+    filled = [row for row in tail[-count:] if "".join(row).strip()]
+    notes = (f"Skipped {counted(len(filled), 'row')} {what}: {quoted_row(filled[0])}.",) if filled else ()
+    return replace(grid, cells=grid.cells.head(grid.cells.n_rows - count), notes=grid.notes + notes)
+
+
+def _is_empty(cells: pl.Series) -> bool:
+    return (cells.is_empty() or not str(cells[0] or "").strip()) and _is_blank(cells).all()
+
+
+def _is_blank(cells: pl.Series) -> pl.Series:
+    return (cells.str.strip_chars() == "").fill_null(True) if cells.dtype == pl.String else cells.is_null()
