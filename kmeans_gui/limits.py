@@ -6,6 +6,7 @@ from kmeans_gui.errors import LimitError
 
 MAX_ROWS = 100_000_000
 MAX_COLUMNS = 20_000
+MAX_COVARIANCE_COLUMNS = 2_000  # for the distances other than Euclidean, whose time is cubic in columns
 MAX_CLUSTERS = 10_000
 MAX_UNPACKED_BYTES = 16 * 2**30
 

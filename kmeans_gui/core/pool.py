@@ -23,6 +23,10 @@ def map_blocks(
     n_threads: int | None = None,
 ) -> list[Part]:
     """Call `work(start, stop)` on every block of rows, and return the results in block order."""
+    if 0 < n_rows <= block_rows:  # a small table makes thousands of these calls
+        if token:
+            token.check()
+        return [work(0, n_rows)]
     starts = range(0, n_rows, block_rows)
     waiting = iter(starts)
     parts: dict[int, Part] = {}
@@ -41,3 +45,27 @@ def map_blocks(
     for helper in helpers:
         helper.result()
     return [parts[start] for start in starts]
+
+
+class Crew:
+    """The threads that one job may use, and the token that stops it."""
+
+    def __init__(self, token: Token | None = None, n_threads: int | None = None) -> None:
+        self.token = token or Token()
+        self.n_threads = n_threads
+
+    def map(self, work: Callable[[int, int], Part], n_rows: int, block_rows: int) -> list[Part]:
+        return map_blocks(work, n_rows, block_rows, self.token, self.n_threads)
+
+    def alone(self) -> "Crew":
+        """For work too brief to share, or that already runs on a thread of the pool."""
+        return Crew(self.token, 1)
+
+
+def rows_per_block(n_rows: int, cost_per_row: int) -> int:
+    """Equal blocks of a millisecond or so, given the operations a row takes. Never depends on the threads."""
+    most = min(max(2**24 // max(cost_per_row, 1), 64), 2**15)
+    n_blocks = -(-n_rows // most)
+    if n_blocks > 1:
+        n_blocks += n_blocks % 2
+    return max(-(-n_rows // max(n_blocks, 1)), 1)

@@ -1,0 +1,142 @@
+"""Lloyd's algorithm with exact bounds: the Euclidean metric, and the shared Mahalanobis once whitened."""
+
+import copy
+
+import numpy as np
+
+from kmeans_gui.core import kernels, nearest
+from kmeans_gui.core.model import Model
+from kmeans_gui.core.partition import Partition, Points
+from kmeans_gui.core.pool import Crew, rows_per_block
+from kmeans_gui.core.tally import recount
+
+# Past this ratio of what a tally has held to what is left of it, too many digits have cancelled.
+_MOST_CANCELLATION = 1e5
+# Waking another thread costs about as much as this many operations.
+_WORTH_SHARING = 2**20
+
+
+class Lloyd(Partition):
+    def __init__(self, points: Points, crew: Crew, k: int, seed: np.ndarray) -> None:
+        """`seed` is (k, d) centres, or (n,) labels."""
+        super().__init__(points, crew)
+        n, d = points.X.shape
+        self._cost = nearest.assign_cost(k, d)
+        self._chunk = rows_per_block(n, self._cost)
+        # A block has a tally of its own, which must stay small beside its rows.
+        self._block = self._chunk * -(-8 * k // self._chunk)
+        self._measured = n
+        self._leads = np.zeros(n, np.float32)
+        self._drift = np.zeros(k + 1, np.float32)
+        self._peak = 0.0
+        if seed.ndim == 2:
+            self.labels = np.full(n, -1, np.int32)
+            self.centers = self._anchors = seed
+            self._tally = np.zeros((k, d + 2))
+        else:
+            self.labels = seed.astype(np.int32)
+            self._anchors, self._tally = recount(points.X, points.weights, self.labels, k, crew)
+            self.centers = self._anchors
+            self._summarise()
+            self.update()
+
+    def copy(self, crew: Crew) -> "Lloyd":
+        twin = copy.copy(self)
+        twin.crew = crew
+        twin.labels, twin._leads = self.labels.copy(), self._leads.copy()
+        twin._drift, twin._tally = self._drift.copy(), self._tally.copy()
+        return twin
+
+    @property
+    def sizes(self) -> np.ndarray:
+        return self._tally[:, kernels.WEIGHT].copy()
+
+    def assign(self) -> float:
+        n = len(self.labels)
+        is_brief = self._measured * self._cost + 8 * n < _WORTH_SHARING
+        crew = self.crew.alone() if is_brief and n > self._block else self.crew
+        moved, self._measured = 0.0, 0
+        for part, part_moved, measured in crew.map(self._assign_block, n, self._block):
+            self._tally += part
+            moved += part_moved
+            self._measured += measured
+        self._summarise()
+        return moved
+
+    def _assign_block(self, start: int, stop: int) -> tuple[np.ndarray, float, int]:
+        points, part = self.points, np.zeros(self._tally.shape)
+        state = self.centers, self.labels, self._leads, self._drift, self._anchors, part
+        scratch = nearest.scratch(*self.centers.shape, self._chunk)
+        moved, measured = 0.0, 0
+        for first in range(start, stop, self._chunk):
+            self.crew.token.check()
+            last = min(first + self._chunk, stop)
+            counts = kernels.assign_rows(
+                points.X, points.weights, first, last, *points.frame, *state, *scratch
+            )
+            moved += counts[0]
+            measured += counts[1]
+        return part, moved, measured
+
+    def _summarise(self) -> None:
+        """Read the means and the objective off the tally, counting afresh if it has lost its digits."""
+        self._read_tally()
+        if self._peak > _MOST_CANCELLATION * self.objective_at_means:
+            points, k = self.points, len(self.centers)
+            self._anchors, self._tally = recount(points.X, points.weights, self.labels, k, self.crew)
+            self._peak = 0.0
+            self._read_tally()
+
+    def _read_tally(self) -> None:
+        self._means = np.empty(self.centers.shape)
+        held, self.objective, self.objective_at_means, self.has_empty = kernels.find_means(
+            self._tally, self._anchors, self.centers, self._means
+        )
+        self._peak = max(self._peak, held)
+
+    def update(self) -> None:
+        self._move_centers(self._means)
+        self.objective = self.objective_at_means
+
+    def jump(self, slots: np.ndarray, rows: np.ndarray) -> None:
+        self.centers = self.centers.copy()
+        self.centers[slots] = self.points.X[rows]
+        self.forget_bounds()
+
+    def forget_bounds(self) -> None:
+        """Make the next pass measure every row."""
+        self._leads.fill(0)
+        self._drift.fill(0)
+        self._measured = len(self.labels)
+
+    def _move_centers(self, centers: np.ndarray) -> None:
+        kernels.add_drift(self.centers, centers, self.points.frame.scale, self._drift, np.empty(len(centers)))
+        self.centers = centers
+
+    def move_single_rows(self) -> int:
+        """One sweep of Hartigan's moves over unweighted rows, and an update. Returns how many moved."""
+        points, n = self.points, len(self.labels)
+        state = points.frame.scale, self.labels, self._leads, self._drift, self._anchors, self._tally
+        moved = 0
+        for start in range(0, n, self._chunk):
+            self.crew.token.check()
+            moved += kernels.move_single_rows(points.X, start, min(start + self._chunk, n), *state)
+        if moved:
+            self._summarise()
+            self.update()
+        return moved
+
+    def own_squares(self) -> np.ndarray:
+        return nearest.own_squares(self.points.X, self.centers, self.labels, self.crew)
+
+    def leads(self) -> np.ndarray:
+        """(n,) a lower bound on how much further each row's second centre is than its own."""
+        return np.maximum(self._leads - self._drift[1:].take(self.labels), 0) / np.float64(
+            self.points.frame.scale
+        )
+
+    def model(self) -> Model:
+        space = self.points.space
+        if space is None:
+            return Model("euclidean", self.centers)
+        return Model("mahalanobis", space.color(self.centers), space.covariance, space, self.centers)

@@ -1,0 +1,81 @@
+"""What the iteration needs of a metric: its distance, its update and its score."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from kmeans_gui.core.model import Model
+from kmeans_gui.core.nearest import UNWEIGHTED, Frame
+from kmeans_gui.core.pool import Crew
+from kmeans_gui.core.space import Space
+
+
+@dataclass(frozen=True, eq=False)
+class Points:
+    """The rows to cluster, in the space where the metric measures them."""
+
+    X: np.ndarray  # (n, d), read-only
+    space: Space | None = None
+    weights: np.ndarray = field(
+        default_factory=lambda: UNWEIGHTED
+    )  # of a sample: the rows that each stands for
+
+    @cached_property
+    def frame(self) -> Frame:
+        return Frame.around(self.X)
+
+    @cached_property
+    def mean_variance(self) -> float:
+        weights = self.weights if self.is_sample else None
+        columns = (column - np.average(column, weights=weights) for column in self.X.T)
+        return float(np.mean([np.average(column**2, weights=weights) for column in columns]))
+
+    @property
+    def is_sample(self) -> bool:
+        return len(self.weights) > 0
+
+
+class Partition(ABC):
+    """Rows, their labels and their centres, changed in place. An array of centres is never written to."""
+
+    labels: np.ndarray  # (n,) int32, -1 before the first assignment
+    centers: np.ndarray  # (k, d)
+    objective: float
+    has_empty: bool
+
+    def __init__(self, points: Points, crew: Crew) -> None:
+        self.points = points
+        self.crew = crew
+
+    @property
+    @abstractmethod
+    def sizes(self) -> np.ndarray: ...
+
+    @abstractmethod
+    def assign(self) -> float:
+        """Give every row its nearest centre. Returns how many changed."""
+
+    @abstractmethod
+    def update(self) -> None:
+        """Fit every cluster to its rows."""
+
+    @abstractmethod
+    def jump(self, slots: np.ndarray, rows: np.ndarray) -> None:
+        """Put the centres of `slots` on `rows`."""
+
+    @abstractmethod
+    def own_squares(self) -> np.ndarray:
+        """(n,) each row's squared distance to its own centre."""
+
+    @abstractmethod
+    def model(self) -> Model: ...
+
+    @property
+    def collapsed(self) -> int:
+        """How many clusters owe their score to regularisation."""
+        return 0
+
+    def notes(self) -> tuple[str, ...]:
+        return ()
