@@ -38,3 +38,11 @@ def run_to_end(window):
     settle(window)
     window.playback.show_result()
     settle(window)
+
+
+def choose(choice, text):
+    """Pick an entry of a drop-down list, as a click would."""
+    index = choice.findText(text)
+    assert index >= 0, f"{text} is not on offer"
+    choice.setCurrentIndex(index)
+    choice.activated.emit(index)
