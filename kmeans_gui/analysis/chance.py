@@ -3,8 +3,8 @@
 import numpy as np
 
 from kmeans_gui.analysis.blocks import one_blas_thread
+from kmeans_gui.analysis.score_space import ScoreSpace
 from kmeans_gui.analysis.silhouette import silhouette
-from kmeans_gui.analysis.space import Space
 from kmeans_gui.core.engine import fit
 from kmeans_gui.core.settings import Settings
 from kmeans_gui.progress import Token
@@ -16,7 +16,7 @@ _MOST_SIDES = 50
 _MOST_TRIALS = 5
 
 
-def chance_silhouette(matrix: np.ndarray, k: int, space: Space, token: Token | None = None) -> float:
+def chance_silhouette(matrix: np.ndarray, k: int, space: ScoreSpace, token: Token | None = None) -> float:
     """What k-means scores on rows spread evenly through a box with the proportions of the data."""
     random = np.random.default_rng(0)
     sides = _principal_spreads(matrix, space, random)
@@ -31,7 +31,7 @@ def chance_silhouette(matrix: np.ndarray, k: int, space: Space, token: Token | N
 
 
 @one_blas_thread()
-def _principal_spreads(matrix: np.ndarray, space: Space, random: np.random.Generator) -> np.ndarray:
+def _principal_spreads(matrix: np.ndarray, space: ScoreSpace, random: np.random.Generator) -> np.ndarray:
     """The spread of some rows along their principal components, relative to the first."""
     n, d = matrix.shape
     rows = matrix[random.choice(n, min(n, _ROWS // 2, _MOST_CELLS // d), replace=False)]

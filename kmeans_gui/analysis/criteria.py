@@ -6,7 +6,7 @@ import numpy as np
 
 from kmeans_gui.analysis.blocks import block_rows, sum_blocks
 from kmeans_gui.analysis.profiles import profiles
-from kmeans_gui.analysis.space import Space, squared_lengths
+from kmeans_gui.analysis.score_space import ScoreSpace, squared_lengths
 from kmeans_gui.progress import Token
 
 
@@ -17,7 +17,7 @@ class Criteria:
 
 
 def criteria(
-    matrix: np.ndarray, labels: np.ndarray, k: int, space: Space, token: Token | None = None
+    matrix: np.ndarray, labels: np.ndarray, k: int, space: ScoreSpace, token: Token | None = None
 ) -> Criteria:
     """The two indices are None with one cluster, or with a cluster for every row."""
     summary = profiles(matrix, labels, k, token)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from kmeans_gui.analysis.blocks import block_rows, slices, typical_row
-from kmeans_gui.analysis.space import Space, squared_lengths
+from kmeans_gui.analysis.score_space import ScoreSpace, squared_lengths
 from kmeans_gui.core.jit import kernel
 from kmeans_gui.progress import Token
 
@@ -26,7 +26,7 @@ class Clusters:
     """Clusters to measure against, given as the matrix rows of each. None may be empty."""
 
     def __init__(
-        self, matrix: np.ndarray, members: list[np.ndarray], space: Space, token: Token | None
+        self, matrix: np.ndarray, members: list[np.ndarray], space: ScoreSpace, token: Token | None
     ) -> None:
         self._matrix, self._members, self._space, self._token = matrix, members, space, token
         self._sizes = np.array([len(rows) for rows in members])
@@ -41,7 +41,7 @@ class Clusters:
         points = self._matrix[rows]
         floors, nearest = self._bounds(points, own)
         inside = np.empty(len(rows))
-        for cluster in np.flatnonzero((floors <= nearest).any(axis=1)):
+        for cluster in np.flatnonzero((floors <= nearest).any(axis=1)).tolist():
             wanted = np.flatnonzero(floors[cluster] <= nearest)
             sums = self._distance_sums(points[wanted], cluster)
             is_member = own[wanted] == cluster

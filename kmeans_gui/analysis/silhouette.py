@@ -9,7 +9,7 @@ from kmeans_gui.analysis.blocks import one_blas_thread
 from kmeans_gui.analysis.grouping import group_sizes
 from kmeans_gui.analysis.mean_distances import Clusters
 from kmeans_gui.analysis.sampling import Quota, sample_clusters
-from kmeans_gui.analysis.space import Space, space_of
+from kmeans_gui.analysis.score_space import ScoreSpace, space_of
 from kmeans_gui.core.model import Model
 from kmeans_gui.core.pool import map_blocks
 from kmeans_gui.progress import Token
@@ -104,7 +104,7 @@ def _sample_quota(total: int, sizes: np.ndarray) -> Quota:
 
 @one_blas_thread()
 def _measure(
-    matrix: np.ndarray, samples: list[list[np.ndarray]], space: Space, token: Token | None
+    matrix: np.ndarray, samples: list[list[np.ndarray]], space: ScoreSpace, token: Token | None
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Measure the first sample against the second: its rows, and the values of each cluster that has any."""
     measured, against = ([rows for rows in sample if len(rows)] for sample in samples)

@@ -10,8 +10,8 @@ import numpy as np
 from kmeans_gui.analysis.chance import chance_silhouette
 from kmeans_gui.analysis.criteria import criteria
 from kmeans_gui.analysis.elbow import find_elbow
+from kmeans_gui.analysis.score_space import ScoreSpace, space_of
 from kmeans_gui.analysis.silhouette import exact_rows, silhouette
-from kmeans_gui.analysis.space import Space, space_of
 from kmeans_gui.analysis.suggestion import Suggestion, SweepPoint, suggest
 from kmeans_gui.core.checks import TooFewRows
 from kmeans_gui.core.engine import fit
@@ -46,9 +46,8 @@ def sweep(
     token = token or Token()
     run = _Run(matrix, settings, _Inner(token))
     latest = run.summary()
-    for done, k in enumerate(ks):
+    for done, k in enumerate(ks, 1):
         try:
-            token.advance(done / len(ks))
             run.add(k)
             latest = run.summary(could_go_on=k == ks[-1] < len(matrix) - 1)
         except TooFewRows as error:
@@ -56,6 +55,7 @@ def sweep(
             return replace(latest, ended=f"Stopped before {k:,} clusters: the data has only {rows}.")
         except Cancelled:
             return replace(latest, ended=f"Stopped on request, before {k:,} clusters.")
+        token.fraction = done / len(ks)
         if on_update:
             on_update(latest)
     return latest
@@ -81,7 +81,7 @@ class _Run:
         self._is_sum_of_squares = settings.metric not in PER_CLUSTER_METRICS
         self._points: list[SweepPoint] = []
         self._previous: Fit | None = None
-        self._space = Space("")
+        self._space = ScoreSpace("")
         self._log_spreads: dict[int, float] = {}
         self._chances: dict[int, float] = {}
 

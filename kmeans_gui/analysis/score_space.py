@@ -8,7 +8,7 @@ from kmeans_gui.core.model import Model
 
 
 @dataclass(frozen=True, eq=False)
-class Space:
+class ScoreSpace:
     """A space in which the distance between two rows is Euclidean."""
 
     phrase: str
@@ -20,12 +20,12 @@ class Space:
         return offsets if self.whitening is None else offsets @ self.whitening
 
 
-def space_of(model: Model) -> Space:
+def space_of(model: Model) -> ScoreSpace:
     """The model's own space if it has one: a covariance for each cluster gives no distance between rows."""
     whitening = model.whitening()
     if whitening is None:
-        return Space("Euclidean distance between the clustered columns, as scaled")
-    return Space("Mahalanobis distance, with the covariance of all the rows", whitening)
+        return ScoreSpace("Euclidean distance between the clustered columns, as scaled")
+    return ScoreSpace("Mahalanobis distance, with the covariance of all the rows", whitening)
 
 
 def squared_lengths(vectors: np.ndarray) -> np.ndarray:

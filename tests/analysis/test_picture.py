@@ -1,0 +1,88 @@
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from kmeans_gui.analysis import raster
+from kmeans_gui.analysis.coordinates import Axis, locate
+from kmeans_gui.analysis.panel import Panel, Plane
+from kmeans_gui.analysis.picture import Inks, Layer, Marks, Role, Shading, draw
+from kmeans_gui.analysis.raster import Tally
+from kmeans_gui.analysis.viewport import Viewport
+
+GREY_RED_BLUE = np.array([[128, 128, 128], [255, 0, 0], [0, 0, 255]])
+SQUARE = Viewport((0, 1), (0, 1), 0, 0, 100, 100)
+
+
+def picture_of(points, viewport=SQUARE):
+    coordinates = locate(points, [Axis("", weights) for weights in np.eye(2)])
+    layer = Layer(Role.PLAIN, coordinates.values, np.zeros(len(points), np.int32))
+    return draw(Panel(Plane(coordinates), viewport), [layer], Inks(lambda _: GREY_RED_BLUE, (0, 0, 0), 1))
+
+
+def channels(pixel):
+    return [int(pixel) >> shift & 255 for shift in (24, 16, 8, 0)]
+
+
+def tally(x, y, codes, ratio=1):
+    return Tally(np.array(x), np.array(y), np.array(codes, np.int32), GREY_RED_BLUE, SQUARE, ratio)
+
+
+def test_every_row_in_sight_is_shaded_where_it_lies():
+    x, y = np.random.default_rng(0).uniform(-0.5, 1.5, (2, 20_000))
+    counted = tally(x, y, np.zeros(len(x)))
+    expected, *_ = np.histogram2d(1 - y, x, 100, [(0, 1), (0, 1)])
+    assert counted.n_rows == expected.sum()
+    assert np.array_equal(counted.image(1, (0, 0, 0)) > 0, expected > 0)
+
+
+@pytest.mark.parametrize("codes", [[0, 0, 1, 1], [1, 1, 0, 0]])
+def test_no_cluster_hides_under_the_one_drawn_last(codes):
+    _, red, green, blue = channels(tally([0.505] * 4, [0.505] * 4, codes).image(1, (0, 0, 0))[49, 50])
+    assert red == blue > 60
+    assert green == 0
+
+
+def test_a_lone_row_stays_visible_beside_a_dense_place():
+    image = tally([0.105] + [0.505] * 50_000, [0.505] * 50_001, [-1] * 50_001).image(1, (0, 0, 0))
+    assert 128 < channels(image[49, 10])[0] < channels(image[49, 50])[0] == 255
+
+
+def test_shading_has_a_pixel_for_each_of_the_screens():
+    assert tally([0.5], [0.5], [0], ratio=2).image(3, (0, 0, 0)).shape == (200, 200)
+
+
+def test_threads_do_not_change_the_shading(monkeypatch):
+    random = np.random.default_rng(0)
+    rows = *random.random((2, 9_000)), random.integers(-1, 2, 9_000)
+    alone = tally(*rows).image(2.5, (0, 0, 0))
+    monkeypatch.setattr(raster, "_THREAD_ROWS", 1)
+    monkeypatch.setattr(raster, "CORES", 4)
+    assert np.array_equal(tally(*rows).image(2.5, (0, 0, 0)), alone)
+
+
+def test_zooming_in_brings_back_single_rows():
+    points = np.random.default_rng(0).random((50_000, 2))
+    assert isinstance(picture_of(points).parts[0], Shading)
+    (marks,) = picture_of(points, Viewport((0, 0.1), (0, 0.1), 0, 0, 100, 100)).parts
+    assert isinstance(marks, Marks)
+    assert sorted(marks.places.tolist()) == sorted(points[(points <= 0.1).all(axis=1)].tolist())
+
+
+def test_many_rows_on_few_places_get_large_dots():
+    random = np.random.default_rng(0)
+    lattice, cloud = random.integers(1, 5, (50_000, 2)) / 5, random.random((50_000, 2))
+    assert picture_of(lattice).diameter > 4 * picture_of(cloud).diameter
+
+
+def test_a_small_table_is_drawn_without_the_compiler():
+    script = (
+        "import sys, numpy as np\n"
+        "from kmeans_gui.analysis import coordinates as c, panel, picture as p, viewport\n"
+        "found = c.locate(np.eye(2), [c.Axis('', weights) for weights in np.eye(2)])\n"
+        "shown = panel.Panel(panel.Plane(found), viewport.Viewport((0, 1), (0, 1), 0, 0, 9, 9))\n"
+        "p.draw(shown, [p.Layer(p.Role.PLAIN, found.values, np.zeros(2, int))], None)\n"
+        "sys.exit('numba' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0
