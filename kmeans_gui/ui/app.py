@@ -21,6 +21,7 @@ from kmeans_gui.ui.main_window import MainWindow
 def create_window() -> MainWindow:
     """The window, not yet shown, in the application that is already running or a new one."""
     app = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(app, QApplication)
     if not app.findChild(QTimer, "collector"):
         _set_up(app)
     appearance.follow_system()
@@ -38,7 +39,8 @@ def _set_up(app: QApplication) -> None:
     sys.setswitchinterval(0.0002)
     # Left to itself, the cyclic collector may run on a worker thread and destroy widgets there.
     gc.disable()
-    collector = QTimer(app, objectName="collector", interval=500)
+    collector = QTimer(app, interval=500)
+    collector.setObjectName("collector")
     collector.timeout.connect(_collect_garbage)
     collector.start()
 
