@@ -1,6 +1,6 @@
 """The panels around the plot, and where they stand."""
 
-from PySide6.QtCore import QByteArray, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
 
 from kmeans_gui.ui import preferences
@@ -16,9 +16,10 @@ class Docks:
     def __init__(self, window: QMainWindow, panels: dict[str, QWidget]) -> None:
         self._window = window
         self._are_revealed = False
-        self.all = {title: QDockWidget(title, window, objectName=title) for title in panels}
+        self.all = {title: QDockWidget(title, window) for title in panels}
         window.setTabPosition(_LEFT | _RIGHT, QTabWidget.TabPosition.South)
         for title, dock in self.all.items():
+            dock.setObjectName(title)
             dock.setWidget(panels[title])
             dock.hide()
 
@@ -26,8 +27,7 @@ class Docks:
         if not self._are_revealed:
             self._are_revealed = True
             self.reset()
-            if (layout := preferences.blob("layout")) != QByteArray():
-                self._window.restoreState(layout)
+            self._window.restoreState(preferences.blob("layout"))
 
     def remember(self) -> None:
         if self._are_revealed:

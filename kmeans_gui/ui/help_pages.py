@@ -25,10 +25,12 @@ def _page(name: str) -> str:
 
 
 def _show(parent: QWidget, title: str, markdown: str, width: int, height: int) -> None:
-    dialog = QDialog(parent, windowTitle=title)
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.resize(width, height)
-    page = QTextBrowser(openLinks=False, accessibleName=title)
+    page = QTextBrowser(openLinks=False)
+    page.setAccessibleName(title)
     page.document().setDocumentMargin(18)
     page.setMarkdown(markdown)
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QMenu, QToolBar
 from kmeans_gui.tables.samples import GENERATED, REAL
 from kmeans_gui.ui import appearance, help_pages, preferences
 from kmeans_gui.ui.icons import icon
+from kmeans_gui.ui.jobs import Task
 from kmeans_gui.ui.session import Change
 from kmeans_gui.ui.tabs import VIEWS
 from kmeans_gui.ui.widgets import literal, tooltip
@@ -150,13 +151,21 @@ class Menus(QObject):
             menu.addSeparator()
 
     def _fill_help(self, menu: QMenu) -> None:
+        self._add(menu, "Add to the application &menu", self._add_launcher)
+        menu.addSeparator()
         self._add(menu, "&Guide", partial(help_pages.show_guide, self._window), "F1")
         self._add(menu, "&About", partial(help_pages.show_about, self._window)).setMenuRole(
             QAction.MenuRole.AboutRole
         )
 
+    def _add_launcher(self) -> None:
+        from kmeans_gui.workflow.launcher import install_launcher
+
+        self._session.jobs.submit("launcher", Task(lambda _: install_launcher(), self._session.said.emit))
+
     def _add_toolbar(self) -> None:
-        toolbar = QToolBar("Main", movable=False, objectName="toolbar", iconSize=QSize(18, 18))
+        toolbar = QToolBar("Main", movable=False, iconSize=QSize(18, 18))
+        toolbar.setObjectName("toolbar")
         toolbar.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         toolbar.toggleViewAction().setVisible(False)
         for name, (_, tip) in _TOOLBAR.items():

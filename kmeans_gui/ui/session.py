@@ -179,4 +179,4 @@ class Session(QObject):
         if not self.shown or not self.shown.prepared.reference:
             return Groups()
         scores = self.result.scores if self.result and self.result.dataset is self.shown else None
-        return class_groups(self.shown.prepared.reference, scores and scores.agreement)
+        return class_groups(self.shown.prepared.reference, scores.agreement if scores else None)

@@ -2,12 +2,12 @@
 
 import html
 import textwrap
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPalette
-from PySide6.QtWidgets import QComboBox, QLabel, QWidget
+from PySide6.QtGui import QPalette, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QToolButton, QWidget
 
 from kmeans_gui.ui import theme
 
@@ -30,6 +30,13 @@ def described(control: Control, name: str, tip: str) -> Control:
     control.setAccessibleDescription(tip)
     control.setToolTip(tooltip(tip))
     return control
+
+
+def flat_button(text: str, name: str, tip: str, action: Callable[[], object]) -> QToolButton:
+    button = described(QToolButton(autoRaise=True), name, tip)
+    button.setText(text)
+    button.clicked.connect(lambda: action())
+    return button
 
 
 class Text(QLabel):
@@ -59,7 +66,24 @@ class Text(QLabel):
         self.setToolTip(tooltip("\n".join(sentences)))
 
 
-class Notice(Text):
+class Paragraph(Text):
+    """Text that insists on the height that it wraps to, which a dock would not give it."""
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self._claim_height()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._claim_height()
+
+    def _claim_height(self) -> None:
+        if self.isVisible():
+            self.setMinimumHeight(0)
+            self.setMinimumHeight(max(self.heightForWidth(self.width()), 0))
+
+
+class Notice(Paragraph):
     """A problem, shown beside its cause."""
 
     def __init__(self) -> None:

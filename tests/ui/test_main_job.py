@@ -100,7 +100,7 @@ def test_pasted_cells_are_clustered_from_typed_centres(studio):
 )
 def test_the_round_robin_runs_can_be_set_up_in_the_window(studio, iris_dat, distance, n_iter, sizes):
     open_table(studio, iris_dat)
-    choose(studio.parameters.metric, distance)
+    choose(studio.parameters.distance, distance)
     choose(studio.parameters.start, "Round-robin")
     run_to_end(studio)
     assert studio.result.outcome.text() == f"Converged in {n_iter} iterations"

@@ -1,19 +1,17 @@
 """The list of clusters: symbol, editable name, size and description."""
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.session import Session
+from kmeans_gui.ui.views.listing import ROOT, Index, Role
 from kmeans_gui.ui.widgets import tooltip
 from kmeans_gui.workflow import palette
 from kmeans_gui.workflow.result import Result
 from kmeans_gui.workflow.wording import count
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 _INDENT = 26
 
 
@@ -36,7 +34,7 @@ class ClusterList(QAbstractListModel):
     def description(self, cluster: int) -> str:
         return self.result.scores.descriptions[cluster] if self.result and self.result.scores else ""
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.names)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -61,17 +59,24 @@ class ClusterList(QAbstractListModel):
 
 
 class ClusterPainter(QStyledItemDelegate):
-    """Two lines a cluster, over a bar that shows its share of the rows."""
+    """A cluster's name, size and description, and a bar for its size."""
 
     def __init__(self, clusters: ClusterList) -> None:
         super().__init__(clusters)
         self._clusters = clusters
 
+    @property
+    def _lines(self) -> int:
+        """For the description: two while all the clusters still fit in sight."""
+        return 2 if len(self._clusters.names) <= 4 else 1
+
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 2 * option.fontMetrics.height() + 13)
+        return QSize(100, (1 + self._lines) * option.fontMetrics.height() + 13)
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
-        editor.setGeometry(option.rect.adjusted(_INDENT - 4, 0, -4, -option.fontMetrics.height() - 6))
+        editor.setGeometry(
+            option.rect.adjusted(_INDENT - 4, 0, -4, -self._lines * option.fontMetrics.height() - 6)
+        )
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         assert self._clusters.result
@@ -80,24 +85,26 @@ class ClusterPainter(QStyledItemDelegate):
         first = QRect(
             left + _INDENT, option.rect.top() + 3, option.rect.width() - _INDENT - 6, metrics.height()
         )
-        second = first.translated(0, metrics.height())
+        bar = QRect(
+            first.left(), first.bottom() + 2, max(1, int(first.width() * sizes[cluster] / sizes.max())), 3
+        )
+        below = QRect(first.left(), bar.bottom() + 3, first.width(), self._lines * metrics.height())
         size = f"{sizes[cluster]:,}"
 
-        def write(line: QRect, text: str, colour: str, margin: int = 0) -> None:
-            painter.setPen(QColor(colour))
-            painter.drawText(
-                line, metrics.elidedText(text, Qt.TextElideMode.ElideRight, line.width() - margin)
-            )
+        def fitted(text: str, width: float) -> str:
+            return metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(width))
 
         painter.save()
         if option.state & QStyle.StateFlag.State_HasFocus:
             painter.fillRect(option.rect, QColor(colours.window))
         theme.swatch(cluster).paint(painter, QRect(left + 5, first.top(), 16, first.height()))
-        write(second, self._clusters.description(cluster), colours.muted)
-        write(first, self._clusters.names[cluster], colours.text, metrics.horizontalAdvance(size) + 10)
-        painter.drawText(first, Qt.AlignmentFlag.AlignRight, size)
-        bar = QRect(
-            second.left(), second.bottom() + 3, max(1, int(second.width() * sizes[cluster] / sizes.max())), 3
-        )
         painter.fillRect(bar, QColor(palette.colour(cluster)))
+        painter.setPen(QColor(colours.text))
+        painter.drawText(
+            first, fitted(self._clusters.names[cluster], first.width() - metrics.horizontalAdvance(size) - 10)
+        )
+        painter.drawText(first, Qt.AlignmentFlag.AlignRight, size)
+        painter.setPen(QColor(colours.muted))
+        room = below.width() * (1 + 0.8 * (self._lines - 1))  # Wrapping wastes the end of a line.
+        painter.drawText(below, Qt.TextFlag.TextWordWrap, fitted(self._clusters.description(cluster), room))
         painter.restore()

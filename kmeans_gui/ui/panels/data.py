@@ -1,18 +1,22 @@
 """Which columns are clustered, and why."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Slot
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QHeaderView, QToolButton, QTreeView, QVBoxLayout
+from PySide6.QtCore import QAbstractTableModel, QSize, Qt, Slot
+from PySide6.QtGui import QColor, QFontMetrics
+from PySide6.QtWidgets import (
+    QApplication,
+    QFormLayout,
+    QHBoxLayout,
+    QHeaderView,
+    QTreeView,
+    QVBoxLayout,
+)
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Choice, Notice, Text, described, tooltip
+from kmeans_gui.ui.views.listing import ROOT, Index, Role
+from kmeans_gui.ui.widgets import Choice, Notice, Paragraph, Text, described, flat_button, tooltip
 from kmeans_gui.workflow.wording import MISSING_NAMES, count
-
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
 
 
 class ColumnList(QAbstractTableModel):
@@ -21,17 +25,17 @@ class ColumnList(QAbstractTableModel):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._session = session
-        self._columns = session.table.columns if session.table else ()
+        self.reload()
 
     def reload(self) -> None:
         self.beginResetModel()
         self._columns = self._session.table.columns if self._session.table else ()
         self.endResetModel()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._columns)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 2
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -46,6 +50,8 @@ class ColumnList(QAbstractTableModel):
             return self._reason(name) if index.column() else name
         if role == Role.ToolTipRole:
             return tooltip(f"{name}\n{self._reason(name)}")
+        if role == Role.SizeHintRole:
+            return QSize(0, QFontMetrics(QApplication.font()).height() + 6) if index.column() else None
         if role == Role.CheckStateRole and index.column() == 0:
             return (
                 Qt.CheckState.Checked if selection and name in selection.features else Qt.CheckState.Unchecked
@@ -105,13 +111,17 @@ class DataPanel(Follower):
             MISSING_NAMES,
         )
         self.missing.activated.connect(lambda: session.change_selection(missing=self.missing.value))
-        self.notes, self.problem = Text(muted=True), Notice()
+        self.notes, self.problem = Paragraph(muted=True), Notice()
 
         top = QHBoxLayout()
         top.setSpacing(0)
         top.addWidget(self.summary, 1)
-        top.addWidget(self._button("None", "Untick every column.", lambda: self.model.tick(set())))
-        top.addWidget(self._button("Reset", "Go back to the proposed columns.", self._reset))
+        top.addWidget(
+            flat_button("None", "No columns", "Untick every column.", lambda: self.model.tick(set()))
+        )
+        top.addWidget(
+            flat_button("Reset", "Proposed columns", "Go back to the proposed columns.", self._reset)
+        )
         self._form = QFormLayout()
         self._form.addRow("Reference", self.reference)
         self._form.addRow("Missing", self.missing)
@@ -135,12 +145,6 @@ class DataPanel(Follower):
         view.header().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         view.header().setResizeContentsPrecision(100)
         return view
-
-    @staticmethod
-    def _button(name: str, tip: str, action: object) -> QToolButton:
-        button = described(QToolButton(text=name, autoRaise=True), f"{name}: columns", tip)
-        button.clicked.connect(action)
-        return button
 
     def refresh(self, change: Change) -> None:
         table, selection, dataset = self.session.table, self.session.selection, self.session.dataset

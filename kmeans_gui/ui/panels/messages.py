@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt, QTimer, Slot
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QStatusBar, QToolButton, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QProgressBar, QPushButton, QStatusBar, QWidget
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.jobs import Jobs
-from kmeans_gui.ui.widgets import Text, described
+from kmeans_gui.ui.widgets import Text, described, flat_button
 
 _POLL_MS = 150
 _REMARK_MS = 12_000
@@ -26,9 +26,7 @@ class MessageBar(QWidget):
         self._row = QHBoxLayout(self)
         self._row.setContentsMargins(10, 6, 6, 6)
         self._row.addWidget(self.text, 1)
-        dismiss = described(QToolButton(text="✕", autoRaise=True), "Dismiss", "Dismiss this message.")
-        dismiss.clicked.connect(self.dismiss)
-        self._row.addWidget(dismiss)
+        self._row.addWidget(flat_button("✕", "Dismiss", "Dismiss this message.", self.dismiss))
         self.remedies: dict[str, QPushButton] = {}
         self.hide()
 
@@ -59,8 +57,7 @@ class StatusBar(QStatusBar):
         self.doing = QLabel(textFormat=Qt.TextFormat.PlainText)
         self.progress = described(QProgressBar(textVisible=False), "Progress", "How far the work has come.")
         self.progress.setFixedSize(160, 10)
-        self.cancel = described(QToolButton(text="Cancel", autoRaise=True), "Cancel", "Stop this work (Esc).")
-        self.cancel.clicked.connect(lambda: cancel())
+        self.cancel = flat_button("Cancel", "Cancel", "Stop this work (Esc).", cancel)
         self.setMinimumHeight(self.cancel.sizeHint().height() + 6)
         for widget in (self.doing, self.progress, self.cancel):
             self.addPermanentWidget(widget)

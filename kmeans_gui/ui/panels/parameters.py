@@ -4,14 +4,14 @@ import random
 from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker, Qt, Signal, Slot
-from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLayout, QPushButton, QSpinBox, QToolButton
+from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLayout, QPushButton, QSpinBox
 
 from kmeans_gui.core.settings import Settings
 from kmeans_gui.limits import MAX_CLUSTERS
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.panels.centers_dialog import CentersDialog
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Choice, Notice, Text, described
+from kmeans_gui.ui.widgets import Choice, Notice, Paragraph, Text, described, flat_button
 from kmeans_gui.workflow.recipe import Recipe
 from kmeans_gui.workflow.wording import METRIC_NAMES, SCALE_NAMES, START_NAMES, count
 
@@ -66,7 +66,7 @@ class ParametersPanel(Follower):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.clusters = _spin_box("Clusters", 1, MAX_CLUSTERS)
-        self.metric = Choice("Distance", _TIPS["Distance"], METRIC_NAMES)
+        self.distance = Choice("Distance", _TIPS["Distance"], METRIC_NAMES)
         self.scale = Choice("Scaling", _TIPS["Scaling"], SCALE_NAMES)
         self.start = Choice(
             "Start", _TIPS["Start"], START_NAMES | {_BY_HAND: "Placed by hand", _FROM_COLUMN: "From a column"}
@@ -77,13 +77,14 @@ class ParametersPanel(Follower):
         )
         self.seed = _spin_box("Seed", 0, 2**31 - 1)
         self.new_seed = described(QPushButton("New"), "New seed", "Pick another seed at random.")
-        self.advanced = described(QToolButton(checkable=True, autoRaise=True), "Advanced", "More settings.")
+        self.advanced = flat_button("", "Advanced", "More settings.", lambda: self.mark(Change.CHOICES))
+        self.advanced.setCheckable(True)
         self.starts = _spin_box("Starts", 0, 10_000)
         self.starts.setSpecialValueText("Automatic")
         self.refine = Choice("Refine", _TIPS["Refine"], {"auto": "Automatic", True: "On", False: "Off"})
         self.max_iter = _spin_box("Iteration limit", 1, 1_000_000)
         self.tol = Choice("Tolerance", _TIPS["Tolerance"])
-        self.scale_reason, self.placed, self.problem = Text(muted=True), Text(muted=True), Notice()
+        self.scale_reason, self.placed, self.problem = Paragraph(muted=True), Text(muted=True), Notice()
         self._lay_out()
         self._connect()
 
@@ -94,7 +95,7 @@ class ParametersPanel(Follower):
         form.setVerticalSpacing(5)
         form.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         form.addRow(self.problem)
-        for control in (self.clusters, self.metric, self.scale):
+        for control in (self.clusters, self.distance, self.scale):
             form.addRow(control.accessibleName(), control)
         form.addRow(self.scale_reason)
         form.addRow("Start", self.start)
@@ -109,14 +110,13 @@ class ParametersPanel(Follower):
     def _connect(self) -> None:
         session, change = self.session, self.session.change_settings
         self.clusters.valueChanged.connect(lambda value: change(n_clusters=value))
-        self.metric.activated.connect(lambda: change(metric=self.metric.value))
+        self.distance.activated.connect(lambda: change(metric=self.distance.value))
         self.scale.activated.connect(lambda: session.change_selection(scale=self.scale.value))
         self.start.activated.connect(self._choose_start)
         self.start_column.activated.connect(self._choose_start)
         self.type_centers.clicked.connect(self._type_centers)
         self.seed.valueChanged.connect(lambda value: change(seed=value))
         self.new_seed.clicked.connect(lambda: change(seed=random.randrange(100_000)))
-        self.advanced.toggled.connect(lambda: self.mark(Change.CHOICES))
         self.starts.valueChanged.connect(lambda value: change(n_init=value or "auto"))
         self.refine.activated.connect(lambda: change(refine=self.refine.value))
         self.max_iter.valueChanged.connect(lambda value: change(max_iter=value))
@@ -134,7 +134,7 @@ class ParametersPanel(Follower):
         settings = session.recipe.settings
         self._show_number(self.clusters, settings.n_clusters)
         self._show_number(self.seed, settings.seed)
-        self.metric.show_value(settings.metric)
+        self.distance.show_value(settings.metric)
         self.scale.show_value(session.selection.scale)
         is_automatic = session.selection.scale == "auto"
         self.scale_reason.setText(session.dataset.prepared.scale_reason if session.dataset else "")

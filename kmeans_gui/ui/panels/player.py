@@ -1,6 +1,5 @@
 """The playback controls, and the sentence that says what just happened."""
 
-from collections.abc import Callable
 
 from PySide6.QtCore import QSignalBlocker, Qt, Slot
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout
@@ -11,7 +10,7 @@ from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.icons import icon
 from kmeans_gui.ui.playback import PACES
 from kmeans_gui.ui.session import Change
-from kmeans_gui.ui.widgets import Choice, Text, described
+from kmeans_gui.ui.widgets import Choice, Text, described, flat_button
 from kmeans_gui.workflow.wording import outcome
 
 
@@ -36,7 +35,8 @@ class PlayerPanel(Follower):
             ),
             ("last", "Result", "Jump to the result.", playback.show_result),
         ):
-            row.addWidget(self._button(shape, name, tip, action))
+            self.buttons[shape] = flat_button("", name, tip, action)
+            row.addWidget(self.buttons[shape])
         self.slider = described(QSlider(Qt.Orientation.Horizontal), "Step", "Drag to go through the steps.")
         self.slider.valueChanged.connect(playback.seek)
         self.counter = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
@@ -60,11 +60,6 @@ class PlayerPanel(Follower):
         layout.addWidget(self.sentence)
         layout.addLayout(row)
         playback.changed.connect(lambda: self.mark(Change.FRAME))
-
-    def _button(self, shape: str, name: str, tip: str, action: Callable[[], object]) -> QToolButton:
-        button = self.buttons[shape] = described(QToolButton(autoRaise=True), name, tip)
-        button.clicked.connect(lambda: action())
-        return button
 
     def refresh(self, change: Change) -> None:
         playback = self._playback

@@ -1,20 +1,17 @@
 """The result at a glance: how the run ended, its scores, the clusters and their centres."""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtWidgets import QFormLayout, QLabel, QListView, QTableView, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFormLayout, QLabel, QListView, QTabWidget, QVBoxLayout, QWidget
 
-from kmeans_gui.ui import theme
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.panels.clusters import ClusterList, ClusterPainter
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.views.plotting import elide
-from kmeans_gui.ui.widgets import Notice, Text, described, tooltip
+from kmeans_gui.ui.views.listing import Entry, Heading, Listing
+from kmeans_gui.ui.widgets import Notice, Paragraph, Text, described
 from kmeans_gui.workflow.result import Result
 from kmeans_gui.workflow.wording import number, objective_name, outcome
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-_ROOT = QModelIndex()
+_WIDEST_COLUMN, _FITTED_COLUMNS = 105, 6
 _FACTS = {
     "Objective": "What the algorithm minimises; lower is tighter. It is measured after scaling.",
     "Reached by": "How many of the starts ended at this very result. The more, the surer it is the best.",
@@ -23,50 +20,14 @@ _FACTS = {
 }
 
 
-class CenterTable(QAbstractTableModel):
-    """A row a feature and a column a cluster, in the file's units."""
-
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
-        self._result: Result | None = None
-
-    def show(self, result: Result) -> None:
-        self.beginResetModel()
-        self._result, self._centers, self._encoding = result, result.centers, result.prepared.encoding
-        self.endResetModel()
-
-    def rowCount(self, parent: Index = _ROOT) -> int:
-        return self._centers.shape[1] if self._result else 0
-
-    def columnCount(self, parent: Index = _ROOT) -> int:
-        return len(self._centers) if self._result else 0
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        value = self._centers[index.column(), index.row()]
-        if role == Role.DisplayRole:
-            return f"{value:.0%}" if self._encoding.is_share[index.row()] else number(value)
-        if role == Role.TextAlignmentRole:
-            return Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-        return number(value, 10) if role == Role.ToolTipRole else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
-        if not self._result:
-            return None
-        is_cluster = orientation == Qt.Orientation.Horizontal
-        if role == Role.DisplayRole:
-            return str(section + 1) if is_cluster else elide(self._encoding.names[section], 17)
-        if role == Role.ToolTipRole:
-            return tooltip(self._result.names[section] if is_cluster else self._encoding.names[section])
-        return theme.swatch(section) if role == Role.DecorationRole and is_cluster else None
-
-
 class ResultPanel(Follower):
     follows = Change.RESULT | Change.CHOICES
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._shown: Result | None = None
-        self.out_of_date, self.outcome, self.notes = Notice(), Text(bold=True, scale=1.1), Text(muted=True)
+        self.out_of_date = Notice()
+        self.outcome, self.notes = Paragraph(bold=True, scale=1.1), Paragraph(muted=True)
         self.invitation = Text("The clusters will be listed here after a run.", muted=True)
         self._form = QFormLayout()
         self._form.setVerticalSpacing(2)
@@ -81,14 +42,8 @@ class ResultPanel(Follower):
         )
         self.cluster_view.setModel(self.clusters)
         self.cluster_view.setItemDelegate(ClusterPainter(self.clusters))
-        self.centers = CenterTable(self)
-        self.center_view = described(
-            QTableView(showGrid=False), "Centres", "Each cluster's mean, in the file's units."
-        )
-        self.center_view.setModel(self.centers)
-        self.center_view.setTabKeyNavigation(False)
-        self.center_view.setCornerButtonEnabled(False)
-        self.center_view.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.cluster_view.setFrameShape(QListView.Shape.NoFrame)
+        self.center_view = Listing("Centres", "Each cluster's mean, in the file's units.")
         self._lay_out()
 
     def _lay_out(self) -> None:
@@ -129,11 +84,21 @@ class ResultPanel(Follower):
         self.notes.summarise(result.fit.notes)
         self.clusters.show(result)
         self.cluster_view.viewport().update()
-        self.centers.show(result)
-        longest = max(map(number, (result.centers.min(), result.centers.max(), -0.1234)), key=len)
-        self.center_view.horizontalHeader().setDefaultSectionSize(
-            self.fontMetrics().horizontalAdvance(longest) + 12
-        )
+        self._show_centers(result)
+
+    def _show_centers(self, result: Result) -> None:
+        """A row a feature and a column a cluster."""
+        centers, encoding = result.centers, result.prepared.encoding
+
+        def entry(feature: int, column: int) -> Entry:
+            if column == 0:
+                return Entry(encoding.names[feature])
+            value = centers[column - 1, feature]
+            return Entry(f"{value:.0%}" if encoding.is_share[feature] else number(value), number(value, 10))
+
+        clusters = [Heading(str(index), name, is_number=True) for index, name in enumerate(result.names, 1)]
+        self.center_view.entries.show([Heading("Cluster"), *clusters], len(encoding.names), entry)
+        self.center_view.fit_columns(_WIDEST_COLUMN, range(min(len(clusters), _FITTED_COLUMNS) + 1))
 
     def _show_facts(self, result: Result) -> None:
         fit, scores, facts = result.fit, result.scores, self.facts

@@ -1,15 +1,15 @@
 """The step log: every step in plain words, in step with the slider."""
 
-from PySide6.QtCore import QAbstractListModel, QModelIndex, QPersistentModelIndex, Qt, Slot
+from PySide6.QtCore import QAbstractListModel, Qt, Slot
 from PySide6.QtWidgets import QListView, QVBoxLayout
 
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change
+from kmeans_gui.ui.views.listing import ROOT, Index, Role
 from kmeans_gui.ui.widgets import described, tooltip
 from kmeans_gui.workflow.wording import number
 
-_ROOT = QModelIndex()
 # Wrapping measures every line, which is too slow for a long history.
 _MOST_WRAPPED_STEPS = 200
 
@@ -18,29 +18,27 @@ class _Lines(QAbstractListModel):
     def __init__(self, playback: Playback) -> None:
         super().__init__(playback)
         self._playback = playback
-        self._steps: list[object] = []
+        self._steps = playback.steps
         self._length = 0
 
     def reload(self) -> None:
         steps = self._playback.steps
         if steps is not self._steps or len(steps) != self._length:
             self.beginResetModel()
-            self._steps, self._length = steps, len(steps)  # type: ignore[assignment]
+            self._steps, self._length = steps, len(steps)
             self.endResetModel()
 
-    def rowCount(self, parent: QModelIndex | QPersistentModelIndex = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return self._length
 
-    def data(
-        self, index: QModelIndex | QPersistentModelIndex, role: int = Qt.ItemDataRole.DisplayRole
-    ) -> object:
-        roles, steps = Qt.ItemDataRole, self._playback.steps
-        if role not in (roles.DisplayRole, roles.ToolTipRole) or index.row() >= len(steps):
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        steps = self._playback.steps
+        if role not in (Role.DisplayRole, Role.ToolTipRole) or index.row() >= len(steps):
             return None
         objective = steps[index.row()].objective
         line = f"{index.row() + 1}. {self._playback.sentence(index.row())}"
         line += "" if objective is None else f" ({number(objective, 6)})"
-        return line if role == roles.DisplayRole else tooltip(line)
+        return line if role == Role.DisplayRole else tooltip(line)
 
 
 class StepLog(Follower):
