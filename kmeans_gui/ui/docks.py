@@ -7,7 +7,6 @@ from kmeans_gui.ui import preferences
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _AREAS = {"Data": _LEFT, "Parameters": _LEFT, "Result": _RIGHT, "Convergence": _RIGHT, "Steps": _RIGHT}
-_WIDTH = 285
 
 
 class Docks:
@@ -41,6 +40,6 @@ class Docks:
             dock.show()
         window.tabifyDockWidget(docks["Convergence"], docks["Steps"])
         docks["Convergence"].raise_()
-        window.resizeDocks([docks["Data"], docks["Result"]], [_WIDTH, _WIDTH], Qt.Orientation.Horizontal)
+        window.resizeDocks([docks["Data"], docks["Result"]], [300, 275], Qt.Orientation.Horizontal)
         window.resizeDocks([docks["Data"], docks["Parameters"]], [1000, 1], Qt.Orientation.Vertical)
         window.resizeDocks([docks["Result"], docks["Convergence"]], [360, 250], Qt.Orientation.Vertical)

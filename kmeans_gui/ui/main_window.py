@@ -28,6 +28,9 @@ from kmeans_gui.ui.panels.welcome import Welcome
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.tabs import Tabs
+from kmeans_gui.ui.views.plotting import elide
+from kmeans_gui.ui.widgets import literal
+from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.opening import Opened
@@ -119,8 +122,12 @@ class MainWindow(QMainWindow):
 
     @Slot()
     def _show_title(self) -> None:
-        assert self.session.table
-        self.setWindowTitle(f"{(self.keeper.path or self.session.table).name} – {APP_NAME}")
+        table = self.session.table
+        assert table
+        self.setWindowTitle(f"{(self.keeper.path or table).name} – {APP_NAME}")
+        self.docks.all["Data"].setWindowTitle(
+            literal(f"Data: {elide(table.name, 18)}, {count(table.n_rows, 'row')}")
+        )
 
     @Slot(object)
     def _fit_player_to(self, view: View) -> None:

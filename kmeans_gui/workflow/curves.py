@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kmeans_gui.workflow.result import REFINEMENTS
+
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Step
 
@@ -27,7 +29,7 @@ def curve(steps: Sequence[Step]) -> Curve:
     return Curve(
         x=np.cumsum(assigns) + 0.5 * ~assigns,
         y=np.array([np.nan if step.objective is None else step.objective for step in steps]),
-        is_refinement=np.array([step.kind in ("swap", "move") for step in steps]),
+        is_refinement=np.array([step.kind in REFINEMENTS for step in steps]),
     )
 
 

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from kmeans_gui.workflow.dataset import Dataset
     from kmeans_gui.workflow.recipe import Recipe
 
+# The kinds of step that improve on a fit that had converged.
+REFINEMENTS = ("swap", "move")
+
 
 @dataclass(frozen=True, eq=False)
 class Scores:
@@ -57,6 +60,10 @@ class Result:
     def centers(self) -> np.ndarray:
         """The centres in the file's units."""
         return self.prepared.encoding.to_units(self.fit.model.centers)
+
+    @property
+    def n_refinements(self) -> int:
+        return sum(step.kind in REFINEMENTS for step in self.fit.starts[self.fit.best].steps)
 
     def renamed(self, cluster: int, name: str) -> Self:
         name = " ".join(name.split())

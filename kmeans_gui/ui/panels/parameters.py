@@ -3,7 +3,7 @@
 import random
 from dataclasses import replace
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal, Slot
+from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal, Slot
 from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLayout, QPushButton, QSpinBox
 
 from kmeans_gui.core.settings import Settings
@@ -93,7 +93,6 @@ class ParametersPanel(Follower):
         self._form = form = QFormLayout(self)
         form.setContentsMargins(8, 4, 6, 6)
         form.setVerticalSpacing(5)
-        form.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         form.addRow(self.problem)
         for control in (self.clusters, self.distance, self.scale):
             form.addRow(control.accessibleName(), control)
@@ -143,6 +142,12 @@ class ParametersPanel(Follower):
         self._form.setRowVisible(self.problem, bool(session.run_problem))
         self._show_start(session.recipe)
         self._show_advanced(settings)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            # As rows come and go, the list of columns gets all the height that is not needed here.
+            self.setFixedHeight(self._form.totalHeightForWidth(self.width()))
+        return super().event(event)
 
     def _show_start(self, recipe: Recipe) -> None:
         by_hand = recipe.start_centers is not None

@@ -1,6 +1,5 @@
 """The playback controls, and the sentence that says what just happened."""
 
-
 from PySide6.QtCore import QSignalBlocker, Qt, Slot
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout
 

@@ -14,6 +14,7 @@ from kmeans_gui.workflow.wording import number, objective_name, outcome
 _WIDEST_COLUMN, _FITTED_COLUMNS = 105, 6
 _FACTS = {
     "Objective": "What the algorithm minimises; lower is tighter. It is measured after scaling.",
+    "Refinements": "Improvements found after the first convergence, by moving centres or single rows.",
     "Reached by": "How many of the starts ended at this very result. The more, the surer it is the best.",
     "Silhouette": "How distinct the clusters are: near 1 well apart, near 0 overlapping.",
     "Match with classes": "The adjusted Rand index against the reference: 1 is identical, 0 is chance.",
@@ -105,6 +106,8 @@ class ResultPanel(Follower):
         title = self._form.labelForField(facts["Objective"])
         title.setProperty("text", objective_name(fit.model.metric))
         facts["Objective"].setText(number(fit.objective, 6))
+        facts["Refinements"].setText(f"{result.n_refinements:,}")
+        self._form.setRowVisible(facts["Refinements"], result.n_refinements > 0)
         facts["Reached by"].setText(f"{fit.n_reached} of {len(fit.starts)} starts")
         self._form.setRowVisible(facts["Reached by"], len(fit.starts) > 1)
         silhouette, agreement = (scores.silhouette, scores.agreement) if scores else (None, None)

@@ -1,0 +1,153 @@
+"""Any action at any moment: no crash, no stale picture, no leaked thread. WALK_ACTIONS=5000 makes it long."""
+
+import gc
+import os
+import random
+import threading
+
+import numpy as np
+import psutil
+import pytest
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog
+
+from kmeans_gui.tables.samples import GENERATED, REAL
+from kmeans_gui.ui import dialogs
+from kmeans_gui.ui.session import Change
+from kmeans_gui.ui.tabs import VIEWS
+from tests.ui.driving import open_table, settle
+
+N_ACTIONS = int(os.environ.get("WALK_ACTIONS", 250))
+SEEDS = [int(seed) for seed in os.environ.get("WALK_SEEDS", "1 2").split()]
+NOT_FOR_A_WALK = {"Quit", "Add to the application menu", "Export animation"}
+
+
+class Walker:
+    def __init__(self, window, folder, seed):
+        self.window, self.folder, self.random = window, folder, random.Random(seed)
+        rng = np.random.default_rng(seed)
+        np.save(folder / "slow.npy", rng.random((25_000, 3)))
+        np.save(folder / "wide.npy", rng.random((40, 50)))
+        (folder / "one.csv").write_text("<b>x</b>\n0\n2\n\n10\nNA\n12\n")
+        (folder / "ragged.csv").write_text("a,b\n1,2\n3,4,5,6\n7,8\n")
+        self.sources = [*REAL, *GENERATED, *sorted(folder.glob("*.*")), *[folder / "out.kmeans"] * 4]
+
+    def act(self):
+        moves = {self.open: 2, self.run: 6, self.command: 6, self.pick: 8, self.press: 3, self.adjust: 5}
+        moves |= {self.switch: 6, self.scrub: 4, self.click: 6, self.wait: 5}
+        self.random.choices(list(moves), list(moves.values()))[0]()
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        for dialog in self.window.findChildren(QDialog):
+            if dialog.isVisible() and (dialog.isModal() or self.random.random() < 0.3):
+                dialog.reject()
+
+    def open(self):
+        self.window.opener.open(self.random.choice(self.sources))
+
+    def run(self):
+        self.window.menus.actions[self.random.choice(["Run", "Run", "Run", "Stop", "Save project"])].trigger()
+
+    def command(self):
+        self.window.menus.actions[
+            self.random.choice(sorted({*self.window.menus.actions} - NOT_FOR_A_WALK))
+        ].trigger()
+
+    def usable(self, kind, within):
+        return [each for each in within.findChildren(kind) if each.isVisible() and each.isEnabled()]
+
+    def pick(self):
+        if boxes := [box for box in self.usable(QComboBox, self.window) if box.count()]:
+            box = self.random.choice(boxes)
+            box.setCurrentIndex(self.random.randrange(box.count()))
+            box.activated.emit(box.currentIndex())
+
+    def press(self):
+        buttons = self.usable(QAbstractButton, self.window.centralWidget())
+        if buttons := [each for each in buttons if not (hasattr(each, "menu") and each.menu())]:
+            self.random.choice(buttons).click()
+
+    def adjust(self):
+        window, columns = self.window, self.window.data.model
+        match self.random.randrange(3):
+            case 0:
+                window.parameters.clusters.setValue(self.random.choice([1, 2, 3, 4, 7, 30]))
+            case 1:
+                columns.toggle(columns.index(self.random.randrange(columns.rowCount()), 0))
+            case 2 if window.session.result:
+                window.session.revise(
+                    window.session.result.renamed(0, self.random.choice(["", "<i>&x", "y" * 90]))
+                )
+
+    def switch(self):
+        self.window.show_view(self.random.choice([*VIEWS, "Scatter", "Scatter"]))
+
+    def scrub(self):
+        slider = self.window.player.slider
+        slider.setValue(self.random.randint(0, slider.maximum()))
+
+    def click(self):
+        view = self.window.tabs.view
+        place = QPoint(self.random.randrange(view.width()), self.random.randrange(50, view.height()))
+        target = view.childAt(place)
+        if target and not isinstance(target, QComboBox | QAbstractButton):
+            QTest.mouseMove(target, target.mapFrom(view, place))
+            QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=target.mapFrom(view, place))
+
+    def wait(self):
+        QTest.qWait(self.random.choice([1, 10, 60]))
+
+
+def assert_nothing_is_stale(window):
+    session, playback = window.session, window.playback
+    window.controller.stop()
+    settle(window)
+    playback.seek(playback.position)
+    settle(window)
+    assert not session.is_running
+    assert session.dataset is None or session.dataset.prepared.selection == session.selection
+    assert all(run.prepared.table is session.table and run.scores for run in session.runs)
+    assert window.result.out_of_date.isVisible() == session.is_out_of_date
+    assert (session.frame is None) == (session.result is None)
+    if session.frame:
+        step = playback.steps[playback.position]
+        slots = step.labels(session.shown.prepared.matrix)
+        assert session.frame.step is step
+        assert (
+            slots is None or (session.fit.starts[playback.start].numbers[slots] == session.frame.labels).all()
+        )
+    if window.tabs.view.plays and (figure := window.tabs.view.figure()):
+        before = figure.grab().toImage()
+        session.changed.emit(Change.GROUPS & ~Change.DATA | Change.THEME | Change.SELECTED | Change.NEW_ROWS)
+        settle(window)
+        assert figure.grab().toImage() == before
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_random_walk_leaves_the_window_sound(studio, tmp_path, monkeypatch, seed):
+    def somewhere(parent, title, name, formats):
+        return tmp_path / f"out{walker.random.choice(list(formats.values()))}"
+
+    monkeypatch.setattr(dialogs, "ask_save_path", somewhere)
+    monkeypatch.setattr(dialogs, "ask_open_path", lambda *_: REAL[0].path)
+    monkeypatch.setattr("kmeans_gui.ui.predict_dialog.ask_save_path", somewhere, raising=False)
+    monkeypatch.setattr("kmeans_gui.ui.predict_dialog.ask_open_path", dialogs.ask_open_path, raising=False)
+    threads = set(threading.enumerate())
+    walker = Walker(studio, tmp_path, seed)
+    open_table(studio, REAL[0])
+    for number in range(1, N_ACTIONS + 1):
+        walker.act()
+        if number % 50 == 0:
+            assert_nothing_is_stale(studio)
+        if number % 500 == 0:
+            gc.collect()
+            megabytes = psutil.Process().memory_info().rss // 2**20
+            print(f"{number} actions: {megabytes} MB, {len(QApplication.allWidgets())} widgets")
+
+    studio.menus.actions["Run"].trigger()
+    assert studio.close()
+    assert studio.session.jobs.is_idle
+    assert [
+        each for each in set(threading.enumerate()) - threads if not each.name.startswith("kmeans-pool")
+    ] == []
