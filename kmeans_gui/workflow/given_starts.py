@@ -1,5 +1,7 @@
 """A start of the user's own, in the file's terms, becomes the engine's `init`."""
 
+import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.tables.reading import read_table
 from kmeans_gui.tables.table import Table
 from kmeans_gui.workflow.recipe import Centers, Recipe
+from kmeans_gui.workflow.typed_centers import parse_centers
 from kmeans_gui.workflow.wording import count
 
 
@@ -55,13 +58,9 @@ def start_labels(source: str, prepared: Prepared) -> np.ndarray:
 
 def read_centers(source: str, features: tuple[str, ...]) -> Centers:
     """Centres from a file, or written out as "1,2;6,5"."""
-    try:
-        return tuple(tuple(map(float, center.split(","))) for center in source.split(";"))
-    except ValueError:
-        if ";" in source and not Path(source).exists():
-            raise SettingsError(
-                'The starting centres are neither a file nor numbers. Write them as "1,2;6,5".'
-            ) from None
+    # Not Path.exists, which raises over text that is too long for a file's name.
+    if not os.path.exists(source) and (";" in source or re.fullmatch(r"[-+\d\s.,()eE]+", source)):  # noqa: PTH110
+        return parse_centers(source)
     table = read_table(Path(source))
     names = _names(table)
     by_name = table.options.header is not False and any(name in names for name in features)
@@ -92,13 +91,13 @@ def _matrix_centers(centers: Centers, prepared: Prepared, k: int) -> np.ndarray:
 def _column_labels(table: Table, name: str, rows: np.ndarray, any_numbers: bool) -> np.ndarray:
     """Numbers from 1 are taken as they are. Other classes are numbered in their order."""
     is_numeric = table.column(name).is_numeric
-    values = table.numbers(name)[rows] if is_numeric else np.array(table.text_at(name, rows))
-    if (absent := table.states_at(name, rows).nonzero()[0]).size:
+    values = (table.numbers(name) if is_numeric else table.categories(name)[1])[rows]
+    if (absent := np.flatnonzero(np.isnan(values) if is_numeric else values < 0)).size:
         raise SettingsError(
             f'Row {rows[absent[0]] + 1} has no starting label in "{name}". Give every clustered row one.'
         )
     if is_numeric:
-        odd = ((values < 1) | (values > len(rows)) | (values != np.floor(values))).nonzero()[0]
+        odd = np.flatnonzero((values < 1) | (values > len(rows)) | (values != np.floor(values)))
         if not odd.size:
             return values.astype(np.int32) - 1
         if not any_numbers:

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 
 from kmeans_gui.analysis.silhouette import silhouette_column
-from kmeans_gui.files import refuse_overwriting
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.export import AddedColumn, clipboard_text, export_table
 from kmeans_gui.tables.reading import table_from_columns
@@ -32,23 +31,22 @@ def export_labels(
 
 
 def labels_text(result: Result, token: Token | None = None) -> str:
-    """The cluster of every row, to paste beside the table in a spreadsheet."""
+    """The table with its clusters, to paste into a spreadsheet."""
     prepared = result.prepared
     return clipboard_text(
-        prepared.table, prepared.rows, cluster_columns(result, result.fit.labels), only_added=True
+        prepared.table, prepared.rows, cluster_columns(result, result.fit.labels), token=token
     )
 
 
 def export_centers(result: Result, path: Path, token: Token | None = None) -> str:
     source, centers = result.prepared.table, _centers_table(result)
-    refuse_overwriting(path, source.source)
     export_table(centers, np.arange(centers.n_rows), (), path, token, like=source)
     return f"Wrote {count(result.n_clusters, 'centre')} to {path.name}."
 
 
 def centers_text(result: Result) -> str:
     centers = _centers_table(result)
-    return clipboard_text(centers, np.arange(centers.n_rows), ())
+    return clipboard_text(centers, np.arange(centers.n_rows), (), like=result.prepared.table)
 
 
 def cluster_columns(result: Result, labels: np.ndarray) -> list[AddedColumn]:

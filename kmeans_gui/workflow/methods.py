@@ -1,0 +1,208 @@
+"""How a result was obtained: as a paragraph for a paper, and as a list of settings."""
+
+from kmeans_gui import APP_NAME, __version__
+from kmeans_gui.core.settings import PER_CLUSTER_METRICS
+from kmeans_gui.tables.prepare import Prepared
+from kmeans_gui.workflow.result import Result, Scores
+from kmeans_gui.workflow.wording import METRIC_NAMES, MISSING_NAMES, SCALE_NAMES, START_NAMES, count, number
+
+_MOST_NAMED = 15
+
+_SCALINGS = {
+    "none": "were used in their original units",
+    "standard": "were standardised to mean 0 and standard deviation 1",
+    "minmax": "were rescaled to run from 0 to 1",
+}
+_DISTANCES = {
+    "euclidean": "Euclidean distance",
+    "mahalanobis": "the Mahalanobis distance under the covariance matrix of all observations",
+    "mahalanobis-cluster": "the Mahalanobis distance under each cluster's own covariance matrix, "
+    "re-estimated at every iteration",
+    "gaussian": "the squared Mahalanobis distance under each cluster's own covariance matrix, "
+    "re-estimated at every iteration, plus the log determinant of that matrix",
+}
+_OBJECTIVES = {
+    "euclidean": "within-cluster sum of squares",
+    "mahalanobis": "within-cluster sum of squared Mahalanobis distances",
+    **dict.fromkeys(
+        PER_CLUSTER_METRICS, "sum over clusters of size times the log determinant of the covariance"
+    ),
+}
+_STARTS = {
+    "k-means++": "centres chosen by greedy k-means++ (Arthur and Vassilvitskii, 2007)",
+    "random": "randomly chosen observations as centres",
+    "farthest": "centres chosen by farthest-first traversal (Gonzalez, 1985)",
+    "round-robin": "a round-robin partition of the observations, in file order",
+    "random-partition": "a random partition into groups of equal size",
+}
+_ENDINGS = {
+    "converged": "converged after {iterations}",
+    "tolerance": "ended after {iterations}, when the squared shift of the centres fell below {tol:g} "
+    "times the mean variance",
+    "iteration-limit": "reached the limit of {limit} without converging",
+    "cycle": "was ended without converging after {iterations}, because it had entered a cycle",
+    "stopped": "was stopped by hand before the search had ended",
+}
+_REFERENCES = {
+    "Arthur and Vassilvitskii, 2007": "Arthur, D. and Vassilvitskii, S. (2007). k-means++: the advantages of "
+    "careful seeding. Proceedings of the 18th ACM-SIAM Symposium on Discrete Algorithms, 1027–1035.",
+    "Gonzalez, 1985": "Gonzalez, T. F. (1985). Clustering to minimize the maximum intercluster distance. "
+    "Theoretical Computer Science, 38, 293–306.",
+    "Hartigan, 1975": "Hartigan, J. A. (1975). Clustering Algorithms. Wiley.",
+    "Hubert and Arabie, 1985": "Hubert, L. and Arabie, P. (1985). Comparing partitions. Journal of "
+    "Classification, 2, 193–218.",
+    "Lloyd, 1982": "Lloyd, S. P. (1982). Least squares quantization in PCM. IEEE Transactions on Information "
+    "Theory, 28, 129–137.",
+    "Rousseeuw, 1987": "Rousseeuw, P. J. (1987). Silhouettes: a graphical aid to the interpretation and "
+    "validation of cluster analysis. Journal of Computational and Applied Mathematics, 20, 53–65.",
+}
+
+
+def methods(result: Result, scores: Scores) -> tuple[str, list[str]]:
+    """The paragraph, and the works that it cites."""
+    prepared = result.prepared
+    sentences = [
+        f"We partitioned {count(len(prepared.rows), 'observation')} "
+        f"into {count(result.n_clusters, 'cluster')} by k-means (Lloyd, 1982) "
+        f"with {_DISTANCES[result.fit.model.metric]}, in {APP_NAME} {__version__}.",
+        *_variables(prepared),
+        *_missing(prepared),
+        *_search(result),
+        *result.fit.notes,
+        *_scores(result, scores),
+    ]
+    paragraph = " ".join(sentences)
+    return paragraph, [work for citation, work in _REFERENCES.items() if citation in paragraph]
+
+
+def settings_used(result: Result) -> dict[str, str]:
+    recipe, prepared, settings = result.recipe, result.prepared, result.recipe.settings
+    start = START_NAMES[str(settings.init)]
+    if recipe.start_centers is not None or recipe.start_labels is not None:
+        start = "Given labels" if recipe.start_centers is None else "Given centres"
+    is_automatic = prepared.selection.scale == "auto"
+    return {
+        "Clusters": str(result.n_clusters),
+        "Distance": METRIC_NAMES[settings.metric],
+        "Scaling": SCALE_NAMES[prepared.encoding.scale] + (" (automatic)" if is_automatic else ""),
+        "Missing cells": MISSING_NAMES[prepared.selection.missing],
+        "Start": start,
+        "Starts run": str(len(result.fit.starts)),
+        "Seed": str(settings.seed),
+        "Refinement": "Yes" if _is_refined(result) else "No",
+        "Iteration limit": f"{settings.max_iter:,}",
+        "Tolerance": f"{settings.tol:g}",
+    }
+
+
+def _variables(prepared: Prepared) -> list[str]:
+    encoding, features = prepared.encoding, prepared.selection.features
+    categorical = dict.fromkeys(
+        name for name, share in zip(encoding.sources, encoding.is_share, strict=True) if share
+    )
+    numeric = [name for name in features if name not in categorical]
+    sentences = []
+    for names, kind, treatment in (
+        (numeric, "numeric variable" if categorical else "variable", _SCALINGS[encoding.scale]),
+        (
+            list(categorical),
+            "categorical variable",
+            "were coded as unscaled indicators, one for each category",
+        ),
+    ):
+        if len(names) == 1:
+            sentences.append(
+                f"The {kind} {names[0]} {treatment.replace('were', 'was').replace('their', 'its')}."
+            )
+        elif names:
+            named = f" ({', '.join(names[:-1])} and {names[-1]})" if len(names) <= _MOST_NAMED else ""
+            sentences.append(f"The {count(len(names), kind)}{named} {treatment}.")
+    return sentences
+
+
+def _missing(prepared: Prepared) -> list[str]:
+    table, left_out = prepared.table, prepared.table.n_rows - len(prepared.rows)
+    sentences = []
+    if left_out:
+        verb = "was" if left_out == 1 else "were"
+        sentences.append(
+            f"Of the {table.n_rows:,} observations, {left_out:,} {verb} excluded for missing values."
+        )
+    filled = sum(table.column(name).missing - left_out for name in prepared.selection.features)
+    if prepared.selection.missing == "median" and filled:
+        stand_in = "median or commonest category" if prepared.encoding.is_share.any() else "median"
+        sentences.append(f"We replaced {count(filled, 'missing value')} with the variable's {stand_in}.")
+    return sentences
+
+
+def _search(result: Result) -> list[str]:
+    fit, settings = result.fit, result.recipe.settings
+    objective, n_starts = _OBJECTIVES[fit.model.metric], len(fit.starts)
+    ending = _ENDINGS[fit.stop].format(
+        iterations=count(fit.n_iter, "iteration"),
+        limit=count(settings.max_iter, "iteration"),
+        tol=settings.tol,
+    )
+    if n_starts == 1:
+        sentences = [f"The algorithm was started from {_start(result)}, and {ending}."]
+    else:
+        sentences = [
+            f"The algorithm was started {n_starts:,} times from {_start(result)}, and the result "
+            f"with the lowest {objective} was kept; {fit.n_reached:,} of the starts reached it.",
+            f"The run that was kept {ending}.",
+        ]
+    if sample_rows := max(step.sample_rows or 0 for step in fit.starts[fit.best].steps):
+        sentences.append(
+            f"Early iterations used a sample of up to {sample_rows:,} observations, the last ones all."
+        )
+    if _is_refined(result):
+        is_staged = fit.model.metric in PER_CLUSTER_METRICS
+        sentences.append(
+            f"The {'Euclidean ' if is_staged else ''}solution was refined by relocating centres and by "
+            "transferring single observations (Hartigan, 1975) wherever this lowered the sum of squares."
+        )
+    return [*sentences, f"The final {objective} was {number(fit.objective, 6)}."]
+
+
+def _start_name(result: Result) -> str | None:
+    recipe = result.recipe
+    return (
+        recipe.settings.start_name if recipe.start_centers is None and recipe.start_labels is None else None
+    )
+
+
+def _start(result: Result) -> str:
+    name, settings = _start_name(result), result.recipe.settings
+    if name is None:
+        return "a given partition" if result.recipe.start_centers is None else "given centres"
+    if settings.is_determined:
+        return _STARTS[name]
+    is_staged = name == "k-means++" and settings.metric in PER_CLUSTER_METRICS
+    prefix = "the best Euclidean k-means solution, itself begun from " if is_staged else ""
+    return f"{prefix}{_STARTS[name]}, with random seed {settings.seed}"
+
+
+def _is_refined(result: Result) -> bool:
+    """The per-cluster distances are not refined, though the Euclidean stage of their k-means++ start is."""
+    settings, is_usual_start = result.recipe.settings, _start_name(result) == "k-means++"
+    is_wanted = is_usual_start if settings.refine == "auto" else settings.refine
+    return is_wanted and (is_usual_start or settings.metric not in PER_CLUSTER_METRICS)
+
+
+def _scores(result: Result, scores: Scores) -> list[str]:
+    sentences = []
+    if silhouette := scores.silhouette:
+        sample = (
+            f", estimated from {len(silhouette.rows):,} sampled observations" if silhouette.is_sample else ""
+        )
+        space = "Euclidean" if result.fit.model.whitening() is None else "Mahalanobis"
+        sentences.append(
+            f"The mean silhouette width (Rousseeuw, 1987), by {space} distance, "
+            f"was {silhouette.mean:.3f}{sample}."
+        )
+    if agreement := scores.agreement:
+        sentences.append(
+            f"Against {result.prepared.selection.reference}, which took no part in the clustering, "
+            f"the adjusted Rand index (Hubert and Arabie, 1985) was {agreement.ari:.3f}."
+        )
+    return sentences
