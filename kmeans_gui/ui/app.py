@@ -55,16 +55,20 @@ def _collect_garbage() -> None:
         gc.collect(max(due))
 
 
-def _warm_up(job: Job) -> None:
+def warm_up(window: MainWindow) -> None:
     """Load the libraries and the kernels while the user is still choosing a file."""
+    window.session.jobs.submit("warm-up", Task(_load))
+
+
+def _load(job: Job) -> None:
     import kmeans_gui.workflow.opening
 
     job.check()
     import kmeans_gui.workflow.clustering  # noqa: F401
-    from kmeans_gui.core.engine import warm_up
+    from kmeans_gui.core import engine
 
     job.check()
-    warm_up()
+    engine.warm_up()
     gc.freeze()  # What is loaded stays for good, and would only slow every collection.
 
 
@@ -94,7 +98,7 @@ def main() -> int:
     app.processEvents()  # Paint before the background work competes for the GIL.
     if arguments.file:
         window.opener.open(arguments.file)
-    window.session.jobs.submit("warm-up", Task(_warm_up))
+    warm_up(window)
     status = app.exec()
     window.session.jobs.close()
     return status
