@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QPoint
+from PySide6.QtCore import QBuffer, QPoint, QRect
 from PySide6.QtGui import QColor, QImage, QPaintDevice, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QApplication, QWidget
@@ -46,19 +46,29 @@ def copy_figure(widget: QWidget) -> None:
 
 def slide_scale(widget: QWidget) -> float:
     """Enough pixels to fill a slide, and at least two a point, unless the figure is too large for that."""
-    width, height = widget.width(), widget.height()
+    width, height = _extent(widget).width(), _extent(widget).height()
     wanted = max(2, SLIDE_WIDTH / width)
     return min(wanted, _MAX_SIDE / max(width, height), math.sqrt(_MAX_AREA / (width * height)))
 
 
 def figure_image(widget: QWidget, scale: float) -> QImage:
     """`widget` with `scale` pixels to each of its points."""
-    image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
+    image = QImage(_extent(widget).size() * scale, QImage.Format.Format_RGB32)
     image.fill(QColor(theme.current().background))
     image.setDevicePixelRatio(scale)
     _paint(widget, image)
     image.setDevicePixelRatio(1)
     return image
+
+
+def _extent(widget: QWidget) -> QRect:
+    """Without the blank end of a page that its charts do not fill."""
+    extent, layout = widget.rect(), widget.layout()
+    if layout:
+        extent.setBottom(
+            min(widget.childrenRect().bottom() + layout.contentsMargins().bottom(), extent.bottom())
+        )
+    return extent
 
 
 def _png(image: QImage) -> bytes:
@@ -70,8 +80,8 @@ def _png(image: QImage) -> bytes:
 def _svg(widget: QWidget) -> bytes:
     buffer, drawing = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     drawing.setOutputDevice(buffer)
-    drawing.setSize(widget.size())
-    drawing.setViewBox(widget.rect())
+    drawing.setSize(_extent(widget).size())
+    drawing.setViewBox(_extent(widget))
     drawing.setResolution(widget.logicalDpiX())  # At any other, text and axes come out at the wrong scale.
     drawing.setTitle(widget.accessibleName() or "K-Means Studio")
     drawing.setDescription("")

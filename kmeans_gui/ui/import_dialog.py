@@ -22,7 +22,8 @@ from kmeans_gui.errors import StudioError
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.ui.jobs import Job, Task
 from kmeans_gui.ui.session import Session
-from kmeans_gui.ui.views.listing import Entry, Heading, Listing
+from kmeans_gui.ui.views.entries import Entry, Heading
+from kmeans_gui.ui.views.listing import Listing
 from kmeans_gui.ui.widgets import Choice, Notice, Text, described
 from kmeans_gui.workflow.wording import count
 
@@ -67,7 +68,6 @@ _CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
     "sheet": ("Sheet", "The sheet of the workbook that holds the table.", {}),
 }
 _AUTOMATIC = "Automatic"
-_COLUMNS_FITTED = 12
 _LONGEST_TEXT = 300
 
 
@@ -85,7 +85,6 @@ class ImportDialog(QDialog):
         self.resize(760, 520)
         self.problem, self.summary = Notice(), Text(muted=True)
         self.preview = Listing("Preview", "The first rows, as these options read them.")
-        self.preview.setShowGrid(True)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
         self.preview.setSelectionMode(Listing.SelectionMode.NoSelection)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -155,7 +154,7 @@ class ImportDialog(QDialog):
             [Heading(name[:_LONGEST_TEXT]) for name in found.names], len(found.rows), entry
         )
         self.preview.fit_columns(
-            600 if len(found.names) == 1 else 220, range(min(len(found.names), _COLUMNS_FITTED))
+            600 if len(found.names) == 1 else 220,
         )
         self.summary.setText(f"{count(len(found.names), 'column')}; showing {count(len(found.rows), 'row')}.")
         self._offer(found.options, found.sheets)

@@ -37,7 +37,7 @@ def settings_of(run: Result) -> dict[str, str]:
         "Features": f"{len(prepared.selection.features):,}",
         "Start": _start(run),
         "Seed": str(settings.seed),
-        "Starts": f"{len(run.fit.starts):,}",
+        "Starts": "Automatic" if settings.n_init == "auto" else f"{settings.n_init:,}",
         "Refined": "Automatic" if settings.refine == "auto" else "Yes" if settings.refine else "No",
         "Iteration limit": f"{settings.max_iter:,}",
         "Tolerance": f"{settings.tol:g}",
@@ -76,7 +76,7 @@ def score_lines(first: Result, second: Result) -> list[Line]:
     same_space = _space(first) == _space(second)
     fair = {
         "Objective": same_space and first.n_clusters == second.n_clusters,
-        "Silhouette": same_space,
+        "Silhouette": _share_silhouette_space(first, second),
         "Match with classes": first.prepared.selection.reference == second.prepared.selection.reference,
     }
     lines = []
@@ -94,10 +94,8 @@ def caution(first: Result, second: Result) -> str:
     """Why the scores of these runs must not be held against each other, if so."""
     ours, theirs = _space(first), _space(second)
     if differing := [name for name in ours if ours[name] != theirs[name]]:
-        return (
-            "The objectives and silhouettes are not comparable: "
-            f"the runs differ in {' and '.join(differing)}."
-        )
+        scores = "objectives" if _share_silhouette_space(first, second) else "objectives and silhouettes"
+        return f"The {scores} are not comparable: the runs differ in {' and '.join(differing)}."
     if first.n_clusters != second.n_clusters:
         return "The objectives are not comparable: more clusters lower it, whether or not they are real."
     return ""
@@ -132,6 +130,14 @@ def _features(run: Result) -> set[str]:
 def _own_features(run: Result, other: Result) -> str:
     own = sorted(_features(run) - _features(other))
     return f"{len(_features(run)):,}" + (f", with {', '.join(own)}" if own else "")
+
+
+def _share_silhouette_space(first: Result, second: Result) -> bool:
+    """Per-cluster distances have no space of their own, and their silhouette is the Euclidean one."""
+    ours, theirs = (
+        _space(run) | {"distance": run.recipe.settings.metric == "mahalanobis"} for run in (first, second)
+    )
+    return ours == theirs
 
 
 def _space(run: Result) -> dict[str, object]:

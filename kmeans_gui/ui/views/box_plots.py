@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize
-from PySide6.QtWidgets import QSizePolicy
 
 from kmeans_gui.ui.views.chart import RIGHT, SWATCH_ROOM, Chart, Ink, in_sight, tint
 from kmeans_gui.ui.widgets import described
@@ -23,9 +22,9 @@ CAPTION = (
     "A box holds the middle half of a group's rows, around the median. Whiskers reach the rest, "
     "outliers apart, and a dot marks the farthest outlier if it fits."
 )
-_NARROWEST_PLOT = 190
+_NARROWEST_PLOT = 160
 _GUTTER = 22
-_TALLEST_BAND = 46
+_TALLEST_BAND = 56
 _TALLEST_WIDGET = 2**24 - 1
 
 
@@ -35,9 +34,7 @@ class BoxPlots(Chart):
     def __init__(self) -> None:
         super().__init__()
         described(self, "Box plots", CAPTION)
-        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        policy.setHeightForWidth(True)
-        self.setSizePolicy(policy)
+        self.grow_with_width()
         self.boxes: dict[int, Boxes] = {}
         self.show_features(None, Groups(), [])
 

@@ -5,11 +5,21 @@ A chart paints only the part in sight, so it is as quick with a thousand feature
 
 import math
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QHelpEvent, QPainter, QPaintEvent, QPen, QPolygonF
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetrics,
+    QHelpEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
+from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.widgets import tooltip
@@ -24,24 +34,22 @@ _NAMES_MEASURED = 200
 class Ink:
     """A painter with the theme's colours. All text is plain, and is shortened to fit its box."""
 
-    def __init__(self, painter: QPainter, font: QFont, is_on_screen: bool) -> None:
+    def __init__(self, painter: QPainter, font: QFont, is_on_screen: bool = True) -> None:
         self.painter, self.theme = painter, theme.current()
         self.is_on_screen = is_on_screen  # A saved figure shows no cursor.
-        self._fonts = {"plain": font, "bold": QFont(font), "small": QFont(font)}
-        self._fonts["bold"].setBold(True)
-        self._fonts["small"].setPointSizeF(font.pointSizeF() * _SMALL)
-        self._metrics = {face: QFontMetrics(each) for face, each in self._fonts.items()}
+        self._faces = _faces(font.toString())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def width(self, text: str, face: str = "plain") -> int:
-        return self._metrics[face].horizontalAdvance(text) + 1
+        return self._faces[face][1].horizontalAdvance(text) + 1
 
     def text(
         self, box: QRectF, text: str, align: Qt.AlignmentFlag = LEFT, colour: str = "", face: str = "plain"
     ) -> None:
-        self.painter.setFont(self._fonts[face])
+        font, metrics = self._faces[face]
+        self.painter.setFont(font)
         self.painter.setPen(QColor(colour or self.theme.text))
-        fitted = self._metrics[face].elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
+        fitted = metrics.elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideMiddle, int(box.width()))
         flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
         self.painter.drawText(box, flags, fitted)
 
@@ -55,12 +63,14 @@ class Ink:
             return
         spare = max(box.width() - SWATCH_ROOM - self.width(text), 0)
         left = box.left() + (spare / 2 if align == CENTRE else 0)
-        self.painter.save()
-        self.painter.translate(left + 6, box.center().y())
-        self.painter.scale(11, 11)
-        self.painter.fillPath(Symbols[palette.symbol(style)], QColor(palette.colour(style)))
-        self.painter.restore()
+        self.symbol(left + 6, box.center().y(), style)
         self.text(QRectF(QPointF(left + SWATCH_ROOM, box.top()), box.bottomRight()), text)
+
+    def symbol(self, x: float, y: float, style: int) -> None:
+        from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols  # Too slow for the empty window.
+
+        shape = QTransform(11, 0, 0, 11, x, y).map(Symbols[palette.symbol(style)])
+        self.painter.fillPath(shape, QColor(palette.colour(style)))
 
     def line(self, x1: float, y1: float, x2: float, y2: float, colour: str = "", width: float = 1) -> None:
         self._use(colour or self.theme.line, width)
@@ -91,9 +101,24 @@ class Ink:
         self.painter.setBrush(QColor(fill) if fill else Qt.BrushStyle.NoBrush)
 
 
+@cache
+def _faces(description: str) -> dict[str, tuple[QFont, QFontMetrics]]:
+    fonts = {face: QFont() for face in ("plain", "bold", "small")}
+    for font in fonts.values():
+        font.fromString(description)
+    fonts["bold"].setBold(True)
+    fonts["small"].setPointSizeF(fonts["plain"].pointSizeF() * _SMALL)
+    return {face: (font, QFontMetrics(font)) for face, font in fonts.items()}
+
+
 def tint(colour: str, strength: float) -> str:
     """`colour` thinned with the theme's background: all background at 0, all colour at 1."""
-    base, full = QColor(theme.current().background), QColor(colour)
+    return _mixed(theme.current().background, colour, strength)
+
+
+@lru_cache(maxsize=1024)
+def _mixed(background: str, colour: str, strength: float) -> str:
+    base, full = QColor(background), QColor(colour)
     mixed = (
         round(channel(base) + (channel(full) - channel(base)) * strength)
         for channel in (QColor.red, QColor.green, QColor.blue)
@@ -124,12 +149,18 @@ class Chart(QWidget):
         measure = self.fontMetrics().horizontalAdvance
         return min(max((measure(name[:most]) for name in names[:_NAMES_MEASURED]), default=0) + 2, most)
 
+    def grow_with_width(self) -> None:
+        """Have the layout ask `heightForWidth` for the least height."""
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.draw(Ink(painter, self.font(), is_on_screen=True), self.visibleRegion().boundingRect())
+            self.draw(Ink(painter, self.font()), self.visibleRegion().boundingRect())
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:

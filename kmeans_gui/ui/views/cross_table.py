@@ -10,7 +10,7 @@ import numpy as np
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.jobs import Task
 from kmeans_gui.ui.views.chart import tint
-from kmeans_gui.ui.views.grid import Cell, Headings, Sheet
+from kmeans_gui.ui.views.sheet import Cell, Headings, Sheet
 from kmeans_gui.workflow.row_selection import table_mask
 from kmeans_gui.workflow.wording import count
 
@@ -45,7 +45,7 @@ def cross_table(match: Agreement, rows: Headings, columns: Headings, corner: str
         if not counts[row, column]:
             return Cell("0", tint(theme.current().muted, 0.06), is_muted=True)
         is_match = bool(match.matched[row] == column)
-        strength = 0.2 + 0.5 * counts[row, column] / sizes[row]
+        strength = 0.2 + 0.4 * float(counts[row, column] / sizes[row])
         fill = tint(theme.current().accent if is_match else _DISAGREEING, strength)
         return Cell(f"{counts[row, column]:,}", fill, is_bold=is_match)
 
@@ -56,7 +56,7 @@ def cross_table(match: Agreement, rows: Headings, columns: Headings, corner: str
             f"{text}: {shared / sizes[row]:.0%} of {ours}.\nClick to select them." if shared else f"{text}."
         )
 
-    return Sheet(rows, columns, cell, tip, f"{np.max(counts):,} ", corner)
+    return Sheet(rows, columns, cell, tip, f"{np.max(counts):,}0", corner)
 
 
 def select_rows(session: Session, prepared: Prepared, choose: Callable[[], np.ndarray]) -> None:

@@ -1,55 +1,16 @@
 """A table of shaded cells whose headings stay in sight as it scrolls: the heat map, and count tables."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QScrollArea
 
-from kmeans_gui.ui.views.chart import CENTRE, SWATCH_ROOM, Chart, Ink, in_sight, tint
+from kmeans_gui.ui.views.chart import SWATCH_ROOM, Chart, Ink, in_sight
 from kmeans_gui.ui.views.keys import ACCEPT, ARROWS
+from kmeans_gui.ui.views.sheet import BLANK, Posture, Sheet
 from kmeans_gui.ui.widgets import described
 
 _PADDING = 10
 _WIDEST_HEADING = 190
-
-
-@dataclass(frozen=True)
-class Cell:
-    """`bar` draws a share from 0 to 1 behind the text."""
-
-    text: str
-    fill: str = ""
-    bar: float | None = None
-    is_bold: bool = False
-    is_muted: bool = False
-
-
-@dataclass(frozen=True)
-class Headings:
-    """`styles` gives the palette symbol before each name that has one."""
-
-    names: Sequence[str] = ()
-    styles: Sequence[int | None] = ()
-
-    def style(self, index: int) -> int | None:
-        return self.styles[index] if self.styles else None
-
-
-@dataclass(frozen=True)
-class Sheet:
-    """Cells are asked for by row and column, and only when they are in sight."""
-
-    rows: Headings
-    columns: Headings
-    cell: Callable[[int, int], Cell]
-    tip: Callable[[int, int], str]
-    widest_text: str
-    corner: str = ""
-
-
-_BLANK = Sheet(Headings(), Headings(), lambda *_: Cell(""), lambda *_: "", "")
 
 
 class Grid(Chart):
@@ -59,53 +20,65 @@ class Grid(Chart):
         super().__init__()
         described(self, name, tip)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.grow_with_width()
         self._tallest_row, self._widest_column = tallest_row, widest_column
-        self.show_sheet(_BLANK)
+        self.cursor_cell = 0, 0
+        self.show_sheet(BLANK)
 
     def show_sheet(self, sheet: Sheet) -> None:
-        self.sheet, self.cursor_cell = sheet, (0, 0)
+        self.sheet = sheet
+        if self.cursor_cell[0] >= self._shape[0] or self.cursor_cell[1] >= self._shape[1]:
+            self.cursor_cell = 0, 0
         swatch = SWATCH_ROOM if sheet.rows.styles else 0
         self._left = self.room_for([sheet.corner, *sheet.rows.names], _WIDEST_HEADING) + swatch + _PADDING
-        self._top = self.line_height + _PADDING
-        heading = self.room_for(sheet.columns.names, 5 * self.line_height) + SWATCH_ROOM + 4
-        self._narrowest = max(self.room_for([sheet.widest_text], 200) + _PADDING, heading)
-        self.setMaximumHeight(self._top + len(sheet.rows.names) * max(self._tallest_row, self._top))
+        self._heading = self.room_for(sheet.columns.names, _WIDEST_HEADING // 2)
+        self._narrowest = (
+            self.room_for([sheet.widest_text], 200) + 6 if sheet.widest_text else self.line_height
+        )
+        self._limit_height()
         self.updateGeometry()
         self.update()
 
     def minimumSizeHint(self) -> QSize:
-        rows, columns = self._shape
-        return QSize(self._left + columns * self._narrowest, self._top + rows * (self.line_height + 8))
+        return QSize(self._left + self._shape[1] * self._narrowest, 0)
+
+    def heightForWidth(self, width: int) -> int:
+        return self._posture_at(width)[1] + self._shape[0] * (self.line_height + 8)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._limit_height()
+
+    def _limit_height(self) -> None:
+        self.setMaximumHeight(self._top + self._shape[0] * max(self._tallest_row, self.line_height + 8))
 
     def cell_box(self, row: int, column: int) -> QRectF:
         width, height = self._pitch
         return QRectF(self._left + column * width, self._top + row * height, width, height)
 
     def draw(self, ink: Ink, area: QRect) -> None:
-        (n_rows, n_columns), (width, height) = self._shape, self._pitch
-        rows = in_sight(area.top(), area.bottom(), self._top, height, n_rows)
-        columns = in_sight(area.left(), area.right(), self._left, width, n_columns)
+        (n_rows, n_columns), (width, height), first = self._shape, self._pitch, self.cell_box(0, 0)
+        rows = in_sight(area.top(), area.bottom(), first.top(), height, n_rows)
+        columns = in_sight(area.left(), area.right(), first.left(), width, n_columns)
+        first.adjust(1, 1, -1, -1)
         for row in rows:
             for column in columns:
-                _draw_cell(
-                    ink, self.cell_box(row, column).adjusted(1, 1, -1, -1), self.sheet.cell(row, column)
-                )
+                self.sheet.cell(row, column).draw(ink, first.translated(column * width, row * height))
         if ink.is_on_screen and self.hasFocus() and rows:
             ink.box(self.cell_box(*self.cursor_cell).adjusted(1, 1, -1, -1), edge=ink.theme.text, width=1.6)
         self._draw_headings(ink, area, rows, columns)
 
     def _draw_headings(self, ink: Ink, area: QRect, rows: range, columns: range) -> None:
         sheet, paper, (width, height) = self.sheet, QColor(ink.theme.background), self._pitch
+        posture, top = self._posture_at(self.width())
         ink.painter.fillRect(area.left(), area.top(), self._left, area.height(), paper)
         for row in rows:
-            box = QRectF(area.left(), self._top + row * height, self._left - _PADDING, height)
+            box = QRectF(area.left(), top + row * height, self._left - _PADDING, height)
             ink.name(box, sheet.rows.names[row], sheet.rows.style(row))
-        ink.painter.fillRect(area.left(), area.top(), area.width(), self._top, paper)
+        ink.painter.fillRect(area.left(), area.top(), area.width(), top, paper)
         for column in columns:
-            box = QRectF(self._left + column * width + 1, area.top(), width - 2, self._top)
-            ink.name(box, sheet.columns.names[column], sheet.columns.style(column), CENTRE)
-        corner = QRectF(area.left(), area.top(), self._left, self._top)
+            box = QRectF(self._left + column * width + 1, area.top(), width - 2, top)
+            sheet.columns.draw_above(ink, box, column, posture)
+        corner = QRectF(area.left(), area.top(), self._left, top)
         ink.painter.fillRect(corner, paper)
         ink.text(corner, sheet.corner, colour=ink.theme.muted)
 
@@ -154,10 +127,24 @@ class Grid(Chart):
         return len(self.sheet.rows.names), len(self.sheet.columns.names)
 
     @property
+    def _top(self) -> int:
+        return self._posture_at(self.width())[1]
+
+    @property
     def _pitch(self) -> tuple[int, int]:
-        rows, columns = self._shape
-        width = min((self.width() - self._left) // max(columns, 1), self._widest_column)
-        return max(width, self._narrowest), max((self.height() - self._top) // max(rows, 1), 1)
+        return self._column_at(self.width()), max((self.height() - self._top) // max(self._shape[0], 1), 1)
+
+    def _column_at(self, width: int) -> int:
+        return max(min((width - self._left) // max(self._shape[1], 1), self._widest_column), self._narrowest)
+
+    def _posture_at(self, width: int) -> tuple[Posture, int]:
+        """How the columns' headings fit at this width, and the height that they then take."""
+        room = self._column_at(width) - 2
+        if room >= self._heading + SWATCH_ROOM:
+            return Posture.BESIDE_SYMBOL, self.line_height + _PADDING
+        if room >= self._heading:
+            return Posture.OVER_SYMBOL, 2 * self.line_height + _PADDING
+        return Posture.UPRIGHT, self._heading + SWATCH_ROOM + _PADDING
 
     def _slots_at(self, point: QPoint) -> tuple[int | None, int | None]:
         """The row and the column under a point. A heading covers the cells that have scrolled beneath it."""
@@ -172,17 +159,3 @@ class Grid(Chart):
     def _cell_at(self, point: QPoint) -> tuple[int, int] | None:
         row, column = self._slots_at(point)
         return None if row is None or column is None else (row, column)
-
-
-def _draw_cell(ink: Ink, box: QRectF, cell: Cell) -> None:
-    colour = ink.theme.muted if cell.is_muted else ink.theme.text
-    if cell.fill:
-        ink.box(box, cell.fill)
-        if QColor(cell.fill).lightness() < 135:
-            colour = colour if cell.is_muted else "#ffffff"
-    if cell.bar is not None:
-        inset = max(box.height() - 22, 0) / 2 + 2
-        track = box.adjusted(2, inset, -6, -inset)
-        ink.box(track, tint(ink.theme.muted, 0.1))
-        ink.box(track.adjusted(0, 0, (cell.bar - 1) * track.width(), 0), tint(ink.theme.muted, 0.38))
-    ink.text(box.adjusted(2, 0, -2, 0), cell.text, CENTRE, colour, "bold" if cell.is_bold else "plain")

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 from PySide6.QtCore import QModelIndex, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 
+from kmeans_gui.ui.views.entries import Entries, Entry, Heading, Index, Role
 from kmeans_gui.ui.views.keys import ACCEPT
-from kmeans_gui.ui.views.listing import Entries, Entry, Heading, Index, Listing, Role
+from kmeans_gui.ui.views.listing import Listing
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.groups import Groups
@@ -57,9 +58,9 @@ class GroupList(Listing):
                 (f"{sizes[row]:,}", f"{sizes[row] / total:.0%}", portrait.descriptions[row])[column - 1]
             )
 
-        first = Heading("Cluster (double-click to name)", _RENAMING) if are_clusters else Heading("Class")
+        first = Heading("Name (double-click)", _RENAMING) if are_clusters else Heading("Class")
         self.entries.show((first, *_HEADINGS), len(names), entry)
-        self.fit_columns(230, range(len(_HEADINGS)))
+        self.fit_columns(200, range(len(_HEADINGS)))
         self.fit_height(6)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.views.chart import tint
-from kmeans_gui.ui.views.grid import Cell, Headings, Sheet
+from kmeans_gui.ui.views.sheet import Cell, Headings, Sheet
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.groups import Groups
@@ -24,7 +24,8 @@ _SEPARATION, _OVERALL, _FIRST_GROUP = range(3)
 _FEATURES_MEASURED = 100
 
 
-def heat_map(portrait: Portrait, groups: Groups, features: list[int]) -> Sheet:
+def heat_map(portrait: Portrait, groups: Groups, features: list[int], has_values: bool) -> Sheet:
+    """Without values the columns are narrow, so that many groups can be seen at once."""
     found, columns, names, styles = portrait.profiles, portrait.encoding.names, groups.names, groups.styles
 
     def cell(row: int, column: int) -> Cell:
@@ -50,22 +51,30 @@ def heat_map(portrait: Portrait, groups: Groups, features: list[int]) -> Sheet:
             f"{abs(z):.2f} standard deviations {'above' if z > 0 else 'below'} the mean of all rows"
         )
 
+    rows = Headings([columns[feature] for feature in features])
+    if not has_values:
+        return Sheet(
+            rows,
+            Headings(names, styles),
+            lambda row, group: Cell("", _shade(found.z[group, features[row]])),
+            lambda row, group: tip(row, group + _FIRST_GROUP),
+        )
     extremes = (
         portrait.text(extreme(portrait.means[:, feature], initial=0), feature)
         for feature in features[:_FEATURES_MEASURED]
         for extreme in (np.nanmin, np.nanmax)
     )
     return Sheet(
-        rows=Headings([columns[feature] for feature in features]),
+        rows=rows,
         columns=Headings(("Separation", "All rows", *names), (None, None, *styles)),
         cell=cell,
         tip=tip,
-        widest_text=max(extremes, key=len, default=""),
+        widest_text=max(["100% ", *extremes], key=len),
     )
 
 
 def _shade(z: float) -> str:
-    strength = min(abs(z) / _FULL_COLOUR_AT, 1)
+    strength = round(min(abs(float(z)) / _FULL_COLOUR_AT, 1), 2)
     if strength < 0.04:
         return tint(theme.current().muted, 0.06)
     return tint(_ABOVE if z > 0 else _BELOW, 0.04 + 0.96 * strength)

@@ -1,146 +1,137 @@
-"""A plain table of text, for lists of clusters, runs and previewed rows."""
+"""A plain table of text, for the file's rows and for lists of clusters and runs.
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
+It paints its cells itself: Qt's own way asks the model seven questions a cell, each a call into Python.
+"""
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QFont
-from PySide6.QtWidgets import QAbstractItemView, QFrame, QHeaderView, QTableView
+from PySide6.QtCore import QRect, QRectF, QSize, Qt, Slot
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import (
+    QFrame,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from kmeans_gui.ui import theme
-from kmeans_gui.ui.widgets import described, tooltip
+from kmeans_gui.ui.views.chart import LEFT, RIGHT, SWATCH_ROOM, Ink, tint
+from kmeans_gui.ui.views.entries import ROOT, Entries, Entry, Heading, Index, Role
+from kmeans_gui.ui.widgets import described
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-ROOT = QModelIndex()
-ALIGN_TEXT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-ALIGN_NUMBER = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+__all__ = ["ROOT", "Entry", "Heading", "Index", "Listing", "Role"]
 
-
-@dataclass(frozen=True)
-class Heading:
-    text: str
-    tip: str = ""
-    is_number: bool = False
-    is_bold: bool = False
+PADDING = 8
+_ARROW_ROOM = 14
+_ROWS_MEASURED = 30
+_BOLDER = 1.15
 
 
-@dataclass(frozen=True)
-class Entry:
-    """One cell. Its tooltip is its text, unless it has a `tip`. `style` puts a group's symbol before it."""
+class _Cells(QStyledItemDelegate):
+    def __init__(self, entries: Entries) -> None:
+        super().__init__(entries)
+        self._entries = entries
 
-    text: str
-    tip: str = ""
-    style: int | None = None
-    colour: str = ""
-    fill: str = ""
-    is_bold: bool = False
-
-
-class Entries(QAbstractTableModel):
-    """Asks for a cell's entry only when it is in sight."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.headings: Sequence[Heading] = ()
-        self.n_rows = 0
-        self._entry: Callable[[int, int], Entry] = lambda *_: Entry("")
-        self._last: tuple[tuple[int, int], Entry] | None = None
-
-    def show(self, headings: Sequence[Heading], n_rows: int, entry: Callable[[int, int], Entry]) -> None:
-        """The cursor and the scrolling stay as they are while the shape does."""
-        is_reshaped = (len(headings), n_rows) != (len(self.headings), self.n_rows)
-        if is_reshaped:
-            self.beginResetModel()
-        self.headings, self.n_rows, self._entry, self._last = headings, n_rows, entry, None
-        if is_reshaped:
-            self.endResetModel()
-        elif headings and n_rows:
-            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, len(headings) - 1)
-            self.dataChanged.emit(self.index(0, 0), self.index(n_rows - 1, len(headings) - 1))
-
-    def forget(self) -> None:
-        """The entries have changed, and the shape has not."""
-        self._last = None
-
-    def clear(self) -> None:
-        self.show((), 0, lambda *_: Entry(""))
-
-    def entry(self, row: int, column: int) -> Entry:
-        # Qt asks for seven roles of one cell in a row.
-        if self._last is None or self._last[0] != (row, column):
-            self._last = (row, column), self._entry(row, column)
-        return self._last[1]
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else self.n_rows
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.headings)
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        if role == Role.TextAlignmentRole:
-            return self.headerData(index.column(), Qt.Orientation.Horizontal, role)
-        read = _ROLES.get(role)
-        return read(self.entry(index.row(), index.column())) if read else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
-            return None
-        heading = self.headings[section]
-        if role == Role.TextAlignmentRole:
-            return ALIGN_NUMBER if heading.is_number else ALIGN_TEXT
-        if role == Role.ToolTipRole:
-            return tooltip(heading.tip or heading.text)
-        if role == Role.FontRole:
-            return _bold() if heading.is_bold else None
-        return heading.text if role == Role.DisplayRole else None
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        entry, heading = (
+            self._entries.entry(index.row(), index.column()),
+            self._entries.headings[index.column()],
+        )
+        ink, box = Ink(painter, option.font), QRectF(option.rect)
+        is_marked = option.state & QStyle.StateFlag.State_Selected
+        if fill := selection_fill() if is_marked else entry.fill:
+            painter.fillRect(box, QColor(fill))
+        painter.fillRect(box.adjusted(0, box.height() - 1, 0, 0), QColor(tint(ink.theme.line, 0.45)))
+        if option.state & QStyle.StateFlag.State_HasFocus:
+            ink.box(box.adjusted(0.5, 0.5, -0.5, -1.5), edge=ink.theme.accent, width=1, radius=2)
+        box.adjust(PADDING, 0, -PADDING, -1)
+        if entry.style is None:
+            align = RIGHT if heading.is_number else LEFT
+            ink.text(box, entry.text, align, entry.colour, "bold" if entry.is_bold else "plain")
+        else:
+            ink.name(box, entry.text, entry.style)
 
 
-def _bold() -> QFont:
-    font = QFont()
-    font.setBold(True)
-    return font
+class _Header(QHeaderView):
+    def __init__(self, orientation: Qt.Orientation, entries: Entries) -> None:
+        super().__init__(orientation)
+        self._entries, self._is_across = entries, orientation == Qt.Orientation.Horizontal
+
+    def sizeHint(self) -> QSize:
+        metrics, has_notes = self.fontMetrics(), any(heading.note for heading in self._entries.headings[:1])
+        return QSize(2 * PADDING, metrics.height() * (1 + has_notes) + PADDING)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        ink, box = Ink(painter, self.font()), QRectF(rect)
+        painter.fillRect(box, QColor(ink.theme.window))
+        if self._is_across:
+            self._paint_heading(ink, box, section)
+        else:
+            ink.note(box.adjusted(0, 0, -PADDING, -1), f"{self._entries.row_number(section):,}", RIGHT)
+
+    def _paint_heading(self, ink: Ink, box: QRectF, section: int) -> None:
+        heading = self._entries.headings[section]
+        ink.line(box.right() - 0.5, box.top() + 5, box.right() - 0.5, box.bottom() - 5)
+        ink.line(box.left(), box.bottom() - 0.5, box.right(), box.bottom() - 0.5)
+        box, align = box.adjusted(PADDING, 3, -PADDING, -4), RIGHT if heading.is_number else LEFT
+        if heading.note:
+            box.setHeight(box.height() / 2)
+            below = box.translated(0, box.height())
+            ink.text(
+                below, heading.note, align, ink.theme.accent if heading.is_key else ink.theme.muted, "small"
+            )
+            if section == self.sortIndicatorSection() and self.isSortIndicatorShown():
+                arrow = "▲" if self.sortIndicatorOrder() == Qt.SortOrder.AscendingOrder else "▼"
+                ink.text(below, arrow, LEFT if heading.is_number else RIGHT, face="small")
+        ink.text(box, heading.text, align, face="bold" if heading.is_key else "plain")
 
 
-_ROLES: dict[int, Callable[[Entry], object]] = {
-    Role.DisplayRole: lambda entry: entry.text,
-    Role.EditRole: lambda entry: entry.text,
-    Role.ToolTipRole: lambda entry: tooltip(entry.tip or entry.text),
-    Role.DecorationRole: lambda entry: None if entry.style is None else theme.swatch(entry.style),
-    Role.ForegroundRole: lambda entry: QColor(entry.colour) if entry.colour else None,
-    Role.BackgroundRole: lambda entry: QColor(entry.fill) if entry.fill else None,
-    Role.FontRole: lambda entry: _bold() if entry.is_bold else None,
-}
+def selection_fill() -> str:
+    return tint(theme.current().accent, 0.24)
 
 
 class Listing(QTableView):
     def __init__(self, name: str, tip: str, entries: Entries | None = None) -> None:
         super().__init__()
         described(self, name, tip)
-        self.entries = entries or Entries()
-        self.entries.setParent(self)
-        self.setModel(self.entries)
+        self.entries = entries = entries or Entries()
+        entries.setParent(self)
+        entries.restyled.connect(self.repaint_all)
+        self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, entries))
+        self.setVerticalHeader(_Header(Qt.Orientation.Vertical, entries))
+        self.setItemDelegate(_Cells(entries))
+        self.setModel(entries)
+        self._rows_height = 0
+        self.horizontalScrollBar().rangeChanged.connect(self._fix_height)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setShowGrid(False)
-        self.setWordWrap(False)
+        self.setCornerButtonEnabled(False)
         self.setTabKeyNavigation(False)
-        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
-        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
-        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
-        self.horizontalHeader().setHighlightSections(False)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.setSelectionBehavior(self.SelectionBehavior.SelectRows)
+        self.setSelectionMode(self.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.verticalHeader().setMinimumSectionSize(1)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + PADDING)
 
-    def fit_columns(self, widest: int, columns: range | None = None) -> None:
-        for column in range(len(self.entries.headings)) if columns is None else columns:
-            needed = max(self.sizeHintForColumn(column), self.horizontalHeader().sectionSizeHint(column))
-            self.setColumnWidth(column, min(needed + 8, widest))
+    @Slot()
+    def repaint_all(self) -> None:
+        for part in (self, self.horizontalHeader(), self.verticalHeader()):
+            part.viewport().update()
+
+    def fit_columns(self, widest: int, columns: range = range(16)) -> None:
+        """Size the first columns to their headings and first cells: quick, however large the table."""
+        measure, rows = self.fontMetrics().horizontalAdvance, range(min(self.entries.n_rows, _ROWS_MEASURED))
+        for column, heading in zip(columns, self.entries.headings[columns.start :], strict=False):
+            needed = [
+                measure(heading.text[:widest]) * (_BOLDER if heading.note else 1),
+                measure(heading.note) + _ARROW_ROOM,
+            ]
+            for entry in (self.entries.entry(row, column) for row in rows):
+                width = measure(entry.text[:widest]) * (_BOLDER if entry.is_bold else 1)
+                needed.append(width + (0 if entry.style is None else SWATCH_ROOM))
+            self.setColumnWidth(column, min(round(max(needed)) + 2 * PADDING + 2, widest))
 
     def fit_height(self, most_rows: int) -> None:
         """Take no more height than the rows need. Where there are more, half a row hints at them."""
@@ -148,4 +139,14 @@ class Listing(QTableView):
         needed = (
             self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize()
         )
-        self.setFixedHeight(round(needed) + 2)
+        self._rows_height = round(needed) + 1
+        self._fix_height()
+
+    @Slot()
+    def _fix_height(self) -> None:
+        bar = self.horizontalScrollBar()
+        if self._rows_height:
+            self.setFixedHeight(self._rows_height + (bar.sizeHint().height() if bar.maximum() else 0))
+
+    def keyboardSearch(self, search: str) -> None:
+        """Qt's search as you type would read every row on the GUI thread."""

@@ -3,8 +3,8 @@
 import weakref
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Slot
-from PySide6.QtGui import QPalette
+from PySide6.QtCore import QEvent, QObject, Qt, Slot
+from PySide6.QtGui import QPalette, QResizeEvent
 from PySide6.QtWidgets import (
     QFrame,
     QHBoxLayout,
@@ -19,6 +19,8 @@ from PySide6.QtWidgets import (
 from kmeans_gui.ui.follower import View
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.widgets import Text, described
+
+_MARGIN = 16
 
 
 class Source:
@@ -39,10 +41,12 @@ class Page(QScrollArea):
 
     def __init__(self, name: str) -> None:
         super().__init__()
+        self._narrow: list[QHBoxLayout] = []
+        self._wide: list[QWidget] = []
         self.sheet = QWidget()
         self.sheet.setAccessibleName(name)
         self.column = QVBoxLayout(self.sheet)
-        self.column.setContentsMargins(16, 12, 16, 12)
+        self.column.setContentsMargins(_MARGIN, 12, _MARGIN, 12)
         self.column.setSpacing(4)
         self.setAccessibleName(name)
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -53,8 +57,35 @@ class Page(QScrollArea):
         self.viewport().setAutoFillBackground(True)
 
     def add(self, *widgets: QWidget, stretch: int = 0) -> None:
+        """Add widgets that keep to the width in sight, however wide the sheet grows."""
         for widget in widgets:
-            self.column.addWidget(widget, stretch)
+            self._narrow.append(row := QHBoxLayout())
+            row.addWidget(widget)
+            self.column.addLayout(row, stretch)
+
+    def add_wide(self, *charts: QWidget) -> None:
+        """Add charts that may need more width than there is."""
+        for chart in charts:
+            self._wide.append(chart)
+            self.column.addWidget(chart, 100)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
+            self._hold_in_narrow_rows()
+        return super().eventFilter(watched, event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._hold_in_narrow_rows()
+        super().resizeEvent(event)
+
+    def _hold_in_narrow_rows(self) -> None:
+        needed = max(
+            (chart.minimumSizeHint().width() for chart in self._wide if not chart.isHidden()), default=0
+        )
+        overhang = max(needed + 2 * _MARGIN - self.viewport().width(), 0)
+        for row in self._narrow:
+            if row.contentsMargins().right() != overhang:
+                row.setContentsMargins(0, 0, overhang, 0)
 
 
 def title(text: str = "") -> Text:

@@ -39,10 +39,11 @@ class ProfilesView(PagedView):
     def _build_controls(self) -> None:
         self.chart = Choice(
             "Chart",
-            "The heat map compares the groups' means at a glance. Box plots also show how far the rows "
-            "spread, and how much the groups overlap.",
-            {"heat map": "Heat map", "box plots": "Box plots"},
+            "The heat map compares the groups' means; without values, more groups fit. "
+            "Box plots also show how far the rows spread, and how much the groups overlap.",
+            {"heat map": "Heat map", "colours": "Heat map, no values", "box plots": "Box plots"},
         )
+        self.chart.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToContents)
         self.most = Choice(
             "Features to show",
             "Keep to the features that separate the groups best, as for a slide.",
@@ -61,20 +62,21 @@ class ProfilesView(PagedView):
         for control in (self.chart, self.most, self.search):
             self.controls.addWidget(control)
         self.controls.addStretch()
-        self.controls.addWidget(ColourChoice(self.session))
+        self.colour = ColourChoice(self.session)
+        self.controls.addWidget(self.colour)
 
     def _build_body(self) -> None:
         self.group_list, self.page = GroupList(), Page("Profiles")
         self.group_list.names.renamed.connect(self._rename)
         self.title, self.caption = title(), Text(muted=True)
-        self.heat_map = Grid("Heat map", heat_map.CAPTION, tallest_row=56)
+        self.heat_map = Grid("Heat map", heat_map.CAPTION, tallest_row=72)
         self.box_plots = box_plots.BoxPlots()
         self.page.add(self.title, self.caption)
-        self.page.add(self.heat_map, self.box_plots, stretch=100)
+        self.page.add_wide(self.heat_map, self.box_plots)
         self.page.column.addStretch(1)
         column = QVBoxLayout(self.body)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(3)
+        column.setSpacing(1)
         column.addWidget(self.group_list)
         column.addWidget(self.page, 1)
 
@@ -128,7 +130,9 @@ class ProfilesView(PagedView):
             self.box_plots.show_features(portrait, groups, features)
             self._measure_boxes(groups, [each for each in features if each not in self.box_plots.boxes])
         else:
-            self.heat_map.show_sheet(heat_map.heat_map(portrait, groups, features))
+            self.heat_map.show_sheet(
+                heat_map.heat_map(portrait, groups, features, self.chart.value == "heat map")
+            )
 
     def _portray(self, groups: Groups) -> None:
         assert self.session.shown and groups.codes is not None

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.views import cross_table
-from kmeans_gui.ui.views.grid import Grid, Headings
+from kmeans_gui.ui.views.grid import Grid
 from kmeans_gui.ui.views.page import Page, PagedView, Score, button, side_by_side, title
+from kmeans_gui.ui.views.sheet import Headings
 from kmeans_gui.ui.views.silhouette_plot import SilhouettePlot
 from kmeans_gui.ui.widgets import Text
 from kmeans_gui.workflow.groups import class_groups
@@ -55,7 +56,7 @@ class QualityView(PagedView):
         self.reading, self.plot = Text(), SilhouettePlot()
         self.page.add(title("How distinct are the clusters?"))
         self.page.add(side_by_side(self.silhouette, self.reading, last_stretches=True))
-        self.page.add(self.plot, stretch=100)
+        self.page.add(self.plot, stretch=200)
 
     def _build_agreement(self) -> None:
         self.match_title, self.match_note = title(), Text(muted=True)
@@ -68,7 +69,7 @@ class QualityView(PagedView):
         )
         self.counts.cell_chosen.connect(self._select_cell)
         self.page.add(self.match_title, self._scores)
-        self.page.add(self.counts, stretch=100)
+        self.page.add_wide(self.counts)
         self.page.add(self.match_note)
 
     def figure(self) -> QWidget | None:

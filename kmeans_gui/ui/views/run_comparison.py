@@ -10,8 +10,9 @@ from kmeans_gui.ui import theme
 from kmeans_gui.ui.jobs import Task
 from kmeans_gui.ui.views import cross_table
 from kmeans_gui.ui.views.chart import tint
-from kmeans_gui.ui.views.grid import Cell, Grid, Headings, Sheet
+from kmeans_gui.ui.views.grid import Grid
 from kmeans_gui.ui.views.page import Page, Score, Source, side_by_side, title
+from kmeans_gui.ui.views.sheet import Cell, Headings, Sheet
 from kmeans_gui.ui.widgets import Notice, Text
 from kmeans_gui.workflow import comparison
 from kmeans_gui.workflow.wording import count
@@ -38,12 +39,14 @@ class RunComparison(Page):
         self.title, self.caution, self.summary = title(), Notice(), Text()
         self.lines = Grid("Settings and scores", _LINES_TIP, tallest_row=24, widest_column=300)
         self.ari = Score("Adjusted Rand index", cross_table.ARI_TIP)
-        self.counts = Grid("One run's clusters against the other's", cross_table.TABLE_TIP, tallest_row=30)
+        self.counts = Grid(
+            "One run's clusters against the other's", cross_table.TABLE_TIP, tallest_row=30, widest_column=200
+        )
         self.counts.cell_chosen.connect(self._select_cell)
         self.add(
             self.title, self.lines, self.caution, side_by_side(self.ari, self.summary, last_stretches=True)
         )
-        self.add(self.counts, stretch=100)
+        self.add_wide(self.counts)
         self.column.addStretch(1)
 
     def compare(self, first: int, second: int) -> None:
@@ -110,5 +113,5 @@ def _sheet(lines: list[comparison.Line], pair: tuple[int, int]) -> Sheet:
         return f"{lines[row].name}: {lines[row].values[column]}\n\n{_LINES_TIP}"
 
     return Sheet(
-        Headings([line.name for line in lines]), Headings([f"Run {each + 1}" for each in pair]), cell, tip, ""
+        Headings([line.name for line in lines]), Headings([f"Run {each + 1}" for each in pair]), cell, tip
     )

@@ -8,7 +8,8 @@ from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.views.listing import Entry, Heading, Listing
+from kmeans_gui.ui.views.entries import Entry, Heading
+from kmeans_gui.ui.views.listing import Listing
 from kmeans_gui.ui.views.page import Invitation, PagedView, Source, button
 from kmeans_gui.ui.views.run_comparison import RunComparison
 from kmeans_gui.ui.widgets import Choice
@@ -55,7 +56,6 @@ class RunsView(PagedView):
         )
         self.list.selectionModel().currentRowChanged.connect(self.redraw)
         self.list.activated.connect(self._go_back)
-        self.list.horizontalHeader().setStretchLastSection(True)
         self.comparison, self._lonely = RunComparison(self.session), Invitation()
         self.comparison.measured.connect(self.redraw)
         self._lonely.say(
@@ -63,7 +63,7 @@ class RunsView(PagedView):
         )
         column = QVBoxLayout(self.body)
         column.setContentsMargins(0, 0, 0, 0)
-        column.setSpacing(3)
+        column.setSpacing(1)
         column.addWidget(self.list)
         column.addWidget(self.comparison, 1)
         column.addWidget(self._lonely, 1)

@@ -78,8 +78,7 @@ class TableView(PagedView):
             return
         if not self.cells.headings or change & (Change.CHOICES | Change.THEME):
             self._show_headings()
-        self.cells.forget()
-        self.rows.viewport().update()
+        self.rows.repaint_all()
         self._arrange(selected if self.only_selected.isChecked() else None)
         self.summary.setText(self._summary(table.n_rows))
         self.show_body()

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import Qt
 
 from kmeans_gui.tables.table import CellState
 from kmeans_gui.ui import theme
-from kmeans_gui.ui.views.chart import tint
-from kmeans_gui.ui.views.listing import ALIGN_NUMBER, Entries, Entry, Heading, Role
+from kmeans_gui.ui.views.entries import Entries, Entry, Heading
+from kmeans_gui.ui.views.listing import selection_fill
 from kmeans_gui.workflow.result import default_name
 from kmeans_gui.workflow.row_selection import LEFT_OUT, used_row
 from kmeans_gui.workflow.wording import count
@@ -34,12 +33,13 @@ class TableCells(Entries):
         super().__init__()
         self._session = session
         self.rows: np.ndarray | None = None
+        self._n_rows = 0
         self._block = lru_cache(_BLOCKS_KEPT)(self._read_block)
 
     def show_rows(self, rows: np.ndarray | None) -> None:
         self.rows = rows
         self._block.cache_clear()
-        self.restyle()
+        self.show(self.headings, self._n_shown, self._cell)
 
     def restyle(self) -> None:
         """Take up the session's clusters, roles, selection and theme."""
@@ -48,16 +48,21 @@ class TableCells(Entries):
             self.clear()
             return
         self._theme = theme.current()
-        self._selected_fill = tint(self._theme.accent, 0.24)
+        self._selected_fill = selection_fill()
         features = set(session.selection.features if session.selection else ())
-        headings = [Heading("Cluster\nresult", f"The cluster that each row was put in.\n{_SORTING}")]
+        headings = [Heading("Cluster", f"The cluster that each row was put in.\n{_SORTING}", note="result")]
         headings += [self._heading(column, column.name in features) for column in table.columns]
-        self.show(headings, table.n_rows if self.rows is None else len(self.rows), self._cell)
+        self._n_rows = table.n_rows
+        self.show(headings, self._n_shown, self._cell)
 
     def clear(self) -> None:
         self.rows = None
         self._block.cache_clear()
         super().clear()
+
+    @property
+    def _n_shown(self) -> int:
+        return self._n_rows if self.rows is None else len(self.rows)
 
     def table_rows(self, start: int, stop: int) -> np.ndarray:
         return np.arange(start, min(stop, self.n_rows)) if self.rows is None else self.rows[start:stop]
@@ -65,12 +70,8 @@ class TableCells(Entries):
     def table_row(self, place: int) -> int:
         return place if self.rows is None else int(self.rows[place])
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal:
-            return super().headerData(section, orientation, role)
-        if role == Role.DisplayRole and section < self.n_rows:
-            return f"{self.table_row(section) + 1:,}"
-        return ALIGN_NUMBER if role == Role.TextAlignmentRole else None
+    def row_number(self, row: int) -> int:
+        return self.table_row(row) + 1
 
     def _heading(self, column: Column, is_feature: bool) -> Heading:
         selection = self._session.selection
@@ -78,10 +79,8 @@ class TableCells(Entries):
         role = "feature" if is_feature else "reference" if is_reference else "not used"
         gaps = f", {count(column.missing, 'cell')} missing" if column.missing else ""
         gaps += f" ({column.unreadable:,} unreadable)" if column.unreadable else ""
-        title = " ".join(column.name[:_LONGEST_TEXT].split())
-        return Heading(
-            f"{title}\n{role}", f"{title}: {role}{gaps}.\n{_SORTING}", column.is_numeric, is_feature
-        )
+        name = column.name[:_LONGEST_TEXT]
+        return Heading(name, f"{name}: {role}{gaps}.\n{_SORTING}", column.is_numeric, role, is_feature)
 
     def _read_block(self, column: int, block: int) -> tuple[list[str], np.ndarray]:
         table, rows = self._session.table, self.table_rows(block * _BLOCK_ROWS, (block + 1) * _BLOCK_ROWS)

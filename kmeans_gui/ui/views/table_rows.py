@@ -9,16 +9,15 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
 from kmeans_gui.ui.session import Session
-from kmeans_gui.ui.views.listing import Listing
-from kmeans_gui.ui.views.table_cells import TableCells
+from kmeans_gui.ui.views.keys import ACCEPT
+from kmeans_gui.ui.views.listing import PADDING, Listing
+from kmeans_gui.ui.views.table_cells import CLUSTER, TableCells
 
 _TIP = (
     "Click or drag to select rows here and in every plot; Shift extends and Ctrl adds. "
-    "Ctrl+C copies the selected rows."
+    "Ctrl+C copies the selected rows, and Enter sorts by the current column."
 )
 _SHIFT, _CONTROL = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.ControlModifier
-_COLUMNS_FITTED = 40
-_ROWS_MEASURED = 40
 _WIDEST_COLUMN = 240
 
 
@@ -34,28 +33,21 @@ class TableRows(Listing):
         self._base: np.ndarray | None = None  # what was selected before the range that is being swept
         self._adds = True
         self.setSelectionMode(self.SelectionMode.NoSelection)
-        self.setCornerButtonEnabled(False)
-        self.setAlternatingRowColors(True)
         self.verticalHeader().show()
+        self.verticalHeader().setSectionsClickable(True)
         self.verticalHeader().sectionPressed.connect(self._press_number)
         header = self.horizontalHeader()
-        header.setDefaultSectionSize(110)
+        header.setDefaultSectionSize(130)
+        header.setSectionsClickable(True)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
 
     def fit_table(self) -> None:
-        """Size the first columns to their names and first cells, which is quick however large the table."""
-        table, measure = self._session.table, self.fontMetrics().horizontalAdvance
-        assert table
-        self.verticalHeader().setFixedWidth(measure(f"{table.n_rows:,}") + 16)
-        self.setColumnWidth(0, measure("Cluster 00") + 56)
-        for index, column in enumerate(table.columns[:_COLUMNS_FITTED], start=1):
-            longest = max(table.text(column.name, 0, min(_ROWS_MEASURED, table.n_rows)), key=len, default="")
-            needed = max(
-                measure(column.name[:80]) * 1.15 + 22, measure(longest[:80]) + 16, measure("reference") + 26
-            )
-            self.setColumnWidth(index, min(round(needed), _WIDEST_COLUMN))
+        measure = self.fontMetrics().horizontalAdvance
+        self.verticalHeader().setFixedWidth(measure(f"{self.cells.n_rows:,}") + 2 * PADDING)
+        self.fit_columns(_WIDEST_COLUMN)
+        self.setColumnWidth(CLUSTER, max(self.columnWidth(CLUSTER), measure("Cluster 00") + 6 * PADDING))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)
@@ -75,6 +67,8 @@ class TableRows(Listing):
         elif event.matches(QKeySequence.StandardKey.SelectAll):
             self.forget_anchor()
             self._sweep_to(self.cells.n_rows - 1)
+        elif event.key() in ACCEPT:
+            self._sort_by(self.currentIndex().column())
         elif event.key() == Qt.Key.Key_Space:
             self._pick(_CONTROL)
         else:
@@ -82,8 +76,15 @@ class TableRows(Listing):
             if self.currentIndex().row() != before and not event.modifiers() & _CONTROL:
                 self._pick(event.modifiers())
 
-    def keyboardSearch(self, search: str) -> None:
-        """Qt's search as you type would read every row on the GUI thread."""
+    def _sort_by(self, column: int) -> None:
+        """As a click on the heading does: up, then down, then not at all."""
+        header, up = self.horizontalHeader(), Qt.SortOrder.AscendingOrder
+        if column != header.sortIndicatorSection():
+            header.setSortIndicator(column, up)
+        elif header.sortIndicatorOrder() == up:
+            header.setSortIndicator(column, Qt.SortOrder.DescendingOrder)
+        else:
+            header.setSortIndicator(-1, up)
 
     def forget_anchor(self) -> None:
         self._anchor, self._base, self._adds = 0, None, True
