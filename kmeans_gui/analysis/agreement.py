@@ -49,7 +49,8 @@ def _count_table(
     labels: np.ndarray, k: int, codes: np.ndarray, n_classes: int, token: Token | None
 ) -> np.ndarray:
     require_memory(9 * k * n_classes, f"Comparing {k:,} clusters with {n_classes:,} classes")
-    counts = np.zeros(k * n_classes, np.int64)
+    # np.zeros would leave a large table's pages to be mapped by add.at, which holds the GIL.
+    counts = np.full(k * n_classes, 0, np.int64)
     for rows in slices(0, len(labels), LABEL_BLOCK, token):
         cells = labels[rows].astype(np.int64) * n_classes + codes[rows]
         np.add.at(counts, cells[(labels[rows] >= 0) & (codes[rows] >= 0)], 1)

@@ -73,13 +73,19 @@ def _ratio(above: np.ndarray, below: np.ndarray, otherwise: float) -> np.ndarray
     return np.divide(above, below, out=np.full(above.shape, otherwise, float), where=below > 0)
 
 
-def describe(profiles: Profiles, names: Sequence[str], is_share: np.ndarray) -> tuple[str, ...]:
+def describe(
+    profiles: Profiles, names: Sequence[str], is_share: np.ndarray, token: Token | None = None
+) -> tuple[str, ...]:
     """Each group's strongest traits, strongest first: "high petal length, high petal width".
 
     A column that `is_share` is yes/no, and is named like "island = Dream".
     """
     wording = _Wording(profiles, names, is_share)
-    traits = [wording.traits(group) for group in range(len(profiles.sizes))]
+    traits = []
+    for group in range(len(profiles.sizes)):
+        if token:
+            token.check()
+        traits.append(wording.traits(group))
     for twins in _twins(traits, profiles.sizes):
         wording.tell_apart(twins, traits)
     return tuple(
@@ -100,6 +106,7 @@ class _Wording:
         self._profiles = profiles
         self._names = names
         self._is_share = np.asarray(is_share, bool)
+        self._sources = np.unique([name.partition(" = ")[0] for name in names], return_inverse=True)[1]
 
     def traits(self, group: int) -> dict[int, str]:
         """A phrase for each of the few columns in which the group stands out most."""
@@ -143,13 +150,8 @@ class _Wording:
 
     def _telling_category(self, group: int, column: int, least: float) -> int:
         """Of a text column's categories, the one that says what the group is rather than what it is not."""
-        prefix = self._names[column].partition(" = ")[0] + " = "
-        z = self._profiles.z[group]
-        common = [
-            other
-            for other in np.flatnonzero(self._is_share & (z >= least)).tolist()
-            if self._names[other].startswith(prefix)
-        ]
+        siblings = self._is_share & (self._sources == self._sources[column])
+        common = np.flatnonzero(siblings & (self._profiles.z[group] >= least)).tolist()
         return max(common, key=lambda other: self._share(group, other), default=column)
 
     def _phrase(self, group: int, column: int) -> str:

@@ -20,24 +20,24 @@ class Quota:
 
 
 def sample_clusters(
-    labels: np.ndarray, sizes: np.ndarray, quotas: tuple[Quota, ...], seed: int, token: Token | None
-) -> list[list[np.ndarray]]:
-    """For each quota, the sampled rows of every cluster. A smaller quota's rows are among a larger one's."""
-    n = len(labels)
-    total, each = max(quota.total for quota in quotas), max(quota.each for quota in quotas)
+    labels: np.ndarray, sizes: np.ndarray, quota: Quota, seed: int, token: Token | None
+) -> list[np.ndarray]:
+    """The sampled rows of every cluster that has any. A smaller quota's rows are among a larger one's."""
+    n, k = len(labels), len(sizes)
+    if quota.total >= n:
+        return [rows for rows in split_by_group(np.arange(n, dtype=np.int32), labels, k, token) if len(rows)]
     # Generous, so that no cluster falls short by chance.
-    cutoffs = np.maximum(total / n, (1.5 * each + 50) / np.maximum(sizes, 1))
+    cutoffs = np.maximum(quota.total / n, (1.5 * quota.each + 50) / np.maximum(sizes, 1))
     rows, tickets = _draw(labels, cutoffs, seed, token)
-    samples: list[list[np.ndarray]] = [[] for _ in quotas]
-    for drawn in split_by_group(np.arange(len(rows)), labels[rows], len(sizes), token):
+    sample = []
+    for drawn in filter(len, split_by_group(np.arange(len(rows)), labels[rows], k, token)):
         if token:
             token.check()
-        for sample, quota in zip(samples, quotas, strict=True):
-            chosen = drawn[tickets[drawn] < quota.total / n]
-            if len(chosen) < quota.each:
-                chosen = np.sort(drawn[tickets[drawn].argsort()[: quota.each]])
-            sample.append(rows[chosen])
-    return samples
+        chosen = drawn[tickets[drawn] < quota.total / n]
+        if len(chosen) < quota.each:
+            chosen = np.sort(drawn[tickets[drawn].argsort()[: quota.each]])
+        sample.append(rows[chosen])
+    return sample
 
 
 def _draw(

@@ -48,9 +48,8 @@ def silhouette(
         measured = _sample_quota(_scaled(SAMPLE_ROWS, d), sizes)
         against = Quota(exact_rows(d), _scaled(_LEAST_MEASURED_AGAINST, d))
     space = space_of(model)
-    rows, values = _measure(
-        matrix, sample_clusters(labels, sizes, (measured, against), seed, token), space, token
-    )
+    samples = [sample_clusters(labels, sizes, quota, seed, token) for quota in (measured, against)]
+    rows, values = _measure(matrix, samples, space, token)
     present = sizes > 0
     by_cluster = np.full(len(sizes), np.nan)
     by_cluster[present] = [part.mean() for part in values]
@@ -74,7 +73,7 @@ def silhouette_column(
     if _applies(sizes):
         affordable = min(_scaled(SAMPLE_ROWS, d), column_rows(d) ** 2 // n)
         measured = Quota(n, 0) if n <= column_rows(d) else _sample_quota(affordable, sizes)
-        samples = sample_clusters(labels, sizes, (measured, Quota(n, 0)), 0, token)
+        samples = [sample_clusters(labels, sizes, quota, 0, token) for quota in (measured, Quota(n, 0))]
         rows, values = _measure(matrix, samples, space_of(model), token)
         column[rows] = np.concatenate(values)
     return column
@@ -107,7 +106,7 @@ def _measure(
     matrix: np.ndarray, samples: list[list[np.ndarray]], space: ScoreSpace, token: Token | None
 ) -> tuple[np.ndarray, list[np.ndarray]]:
     """Measure the first sample against the second: its rows, and the values of each cluster that has any."""
-    measured, against = ([rows for rows in sample if len(rows)] for sample in samples)
+    measured, against = samples
     clusters = Clusters(matrix, against, space, token)
     counts = [len(rows) for rows in measured]
     rows, own = np.concatenate(measured), np.repeat(np.arange(len(counts)), counts)

@@ -50,18 +50,26 @@ def suggest(
     elbow = elbow if elbow and elbow.k in scored else None
     picks = _picks(list(scored.values()), elbow)
     is_sharp = bool(elbow and elbow.is_sharp)
-    # The silhouette merges neighbouring groups when others lie far off; the elbow does not.
-    is_backed = bool(elbow and list(picks.values()).count(elbow.k) > 1)
-    point = scored[picks[_ELBOW if is_sharp or is_backed else _SILHOUETTE]]
-    if not is_sharp and (no_groups := _no_better_than(by_chance(point.k), point, n_rows)):
-        reason = f"No number of clusters stands out. If you need groups anyway, {point.k} scores best."
-        cautions: list[str | None] = [no_groups]
-    else:
+    candidates = [scored[k] for k in _preferred(picks, is_sharp)]
+    real = (point for point in candidates if is_sharp or _beats_chance(point, by_chance(point.k), n_rows))
+    if point := next(real, None):
         reason = _reason(point, picks, is_sharp)
-        cautions = [_weakness(point), _outliers(point, n_rows), _disagreement(picks, point.k)]
+        cautions = [_weakness(point, picks), _outliers(point, n_rows), _disagreement(picks, point.k)]
+    else:
+        point = scored[picks[_SILHOUETTE]]
+        reason = f"No number of clusters stands out. If you need groups anyway, {point.k} scores best."
+        cautions = [_no_groups(point, by_chance(point.k))]
     if not is_sharp:
         cautions.append(_edge(point.k, points, could_go_on))
     return Suggestion(point.k, reason, " ".join(filter(None, cautions)) or None, tuple(picks.items()))
+
+
+def _preferred(picks: dict[str, int], is_sharp: bool) -> list[int]:
+    """The silhouette merges neighbouring groups when others lie far off, so a trusted elbow comes first."""
+    if _ELBOW not in picks:
+        return [picks[_SILHOUETTE]]
+    is_trusted = is_sharp or list(picks.values()).count(picks[_ELBOW]) > 1
+    return [picks[_ELBOW], picks[_SILHOUETTE]] if is_trusted else [picks[_SILHOUETTE], picks[_ELBOW]]
 
 
 def _picks(points: list[SweepPoint], elbow: Elbow | None) -> dict[str, int]:
@@ -81,7 +89,7 @@ def _reason(point: SweepPoint, picks: dict[str, int], is_sharp: bool) -> str:
     backers = [name for name, k in picks.items() if k == point.k]
     if backers[0] == _ELBOW:
         gain = "much less" if is_sharp else "less"
-        lead = f"The curve bends at {point.k} clusters: adding more gains {gain}."
+        lead = f"The curve bends at {point.k} clusters: each further cluster helps {gain}."
     else:
         lead = f"With {point.k} clusters, rows sit most clearly in their own cluster rather than the next."
     others = backers[1:]
@@ -97,20 +105,24 @@ def _strength(silhouette: float) -> str:
     return f"The clusters {words} (silhouette {silhouette:.2f})."
 
 
-def _no_better_than(chance: float, point: SweepPoint, n_rows: int) -> str | None:
+def _beats_chance(point: SweepPoint, chance: float, n_rows: int) -> bool:
     # Small tables beat the chance level by more, by luck alone.
-    if (point.silhouette or 0) >= chance + 0.025 + 0.25 / math.sqrt(n_rows):
-        return None
+    return (point.silhouette or 0) >= chance + 0.025 + 0.25 / math.sqrt(n_rows)
+
+
+def _no_groups(point: SweepPoint, chance: float) -> str:
     return (
         f"The structure is weak: the silhouette is {point.silhouette:.2f}, and rows scattered at random get "
         f"about {chance:.2f}. These clusters may be only slices of one cloud."
     )
 
 
-def _weakness(point: SweepPoint) -> str | None:
-    if (point.silhouette or 0) >= _WEAK:
-        return None
-    return "The structure is weak: many rows would fit another cluster almost as well."
+def _weakness(point: SweepPoint, picks: dict[str, int]) -> str | None:
+    if (point.silhouette or 0) < _WEAK:
+        return "The structure is weak: many rows would fit another cluster almost as well."
+    if (point.silhouette or 0) < _FAIR and picks.get(_ELBOW) != point.k:
+        return "The structure is rather weak: the curve has no clear bend here."
+    return None
 
 
 def _outliers(point: SweepPoint, n_rows: int) -> str | None:
