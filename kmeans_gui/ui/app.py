@@ -16,6 +16,7 @@ from kmeans_gui.ui.crashes import CrashReporter
 from kmeans_gui.ui.icons import app_icon
 from kmeans_gui.ui.jobs import Job, Task
 from kmeans_gui.ui.main_window import MainWindow
+from kmeans_gui.ui.tabs import VIEWS, view_class
 
 
 def create_window() -> MainWindow:
@@ -61,6 +62,8 @@ def warm_up(window: MainWindow) -> None:
 
 
 def _load(job: Job) -> None:
+    for title in VIEWS:
+        view_class(title)
     import kmeans_gui.workflow.opening
 
     job.check()
