@@ -22,6 +22,11 @@ VIEWS = {
 }
 
 
+def view_class(title: str) -> Any:
+    module, name, _ = VIEWS[title]
+    return getattr(import_module(f"kmeans_gui.ui.views.{module}"), name)
+
+
 class Tabs(QTabWidget):
     view_shown = Signal(object)
 
@@ -70,8 +75,7 @@ class Tabs(QTabWidget):
         self._announce()
 
     def _build(self, title: str) -> None:
-        module, name, _ = VIEWS[title]
-        view = getattr(import_module(f"kmeans_gui.ui.views.{module}"), name)(self._session)
+        view = view_class(title)(self._session)
         self._views[title] = view
         if title == "Pairs":
             view.pair_chosen.connect(self._open_pair)

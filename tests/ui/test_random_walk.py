@@ -11,9 +11,11 @@ import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog
+from shiboken6 import isValid
 
 from kmeans_gui.tables.samples import GENERATED, REAL
 from kmeans_gui.ui import dialogs
+from kmeans_gui.ui.jobs import _Worker
 from kmeans_gui.ui.session import Change
 from kmeans_gui.ui.tabs import VIEWS
 from tests.ui.driving import open_table, settle
@@ -148,6 +150,9 @@ def test_a_random_walk_leaves_the_window_sound(studio, tmp_path, monkeypatch, se
     studio.menus.actions["Run"].trigger()
     assert studio.close()
     assert studio.session.jobs.is_idle
-    assert [
-        each for each in set(threading.enumerate()) - threads if not each.name.startswith("kmeans-pool")
-    ] == []
+    assert not [
+        each for each in gc.get_objects() if type(each) is _Worker and isValid(each) and each.isRunning()
+    ]
+    # Python keeps a dummy entry for every QThread that it has seen, ended or not.
+    names = [each.name for each in set(threading.enumerate()) - threads]
+    assert [name for name in names if not name.startswith(("kmeans-pool", "Dummy"))] == []

@@ -144,9 +144,13 @@ class ParametersPanel(Follower):
         self._show_advanced(settings)
 
     def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.LayoutRequest:
+        if event.type() in (QEvent.Type.LayoutRequest, QEvent.Type.Resize):
             # As rows come and go, the list of columns gets all the height that is not needed here.
-            self.setFixedHeight(self._form.totalHeightForWidth(self.width()))
+            form = self._form
+            wraps = form.hasHeightForWidth()
+            self.setFixedHeight(
+                form.totalHeightForWidth(self.width()) if wraps else form.totalSizeHint().height()
+            )
         return super().event(event)
 
     def _show_start(self, recipe: Recipe) -> None:
