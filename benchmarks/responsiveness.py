@@ -1,4 +1,4 @@
-"""How long each job takes in the real window, how long the GUI thread stalls meanwhile, and how soon Stop works."""
+"""Each job in the real window: its time, the longest stall meanwhile, and how soon Stop works."""
 
 import tempfile
 import time
