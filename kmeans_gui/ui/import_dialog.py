@@ -46,9 +46,9 @@ _CHOICES: dict[str, tuple[str, str, dict[Any, str]]] = {
         "Encoding",
         "How letters are stored. Try another if accents or other scripts look garbled.",
         {
-            "utf_8": "UTF-8",
-            "utf_16": "UTF-16",
-            "cp1252": "Western",
+            "utf-8": "UTF-8",
+            "utf-16": "UTF-16",
+            "windows-1252": "Western",
             "cp1250": "Central European",
             "cp1251": "Cyrillic",
             "cp1253": "Greek",
@@ -85,16 +85,18 @@ class ImportDialog(QDialog):
         self.resize(760, 520)
         self.problem, self.summary = Notice(), Text(muted=True)
         self.preview = Listing("Preview", "The first rows, as these options read them.")
+        self.preview.show_row_numbers(99)
         self.preview.setFrameShape(QFrame.Shape.StyledPanel)
         self.preview.setSelectionMode(Listing.SelectionMode.NoSelection)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole).setDefault(True)
+        accept = self.buttons.addButton("Import", QDialogButtonBox.ButtonRole.AcceptRole)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
         column = QVBoxLayout(self)
         column.addLayout(self._build_controls())
         for widget in (self.problem, self.preview, self.summary, self.buttons):
             column.addWidget(widget)
+        accept.setDefault(True)  # Only once it is in the dialog, or Enter would cancel.
         self._offer(ReadOptions(), ())
         self.problem.say(problem)
         self._read()

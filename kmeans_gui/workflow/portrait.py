@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -22,11 +23,19 @@ class Portrait:
     means: np.ndarray
     overall: np.ndarray
 
+    @cached_property
+    def is_share(self) -> np.ndarray:
+        return self.encoding.is_share
+
+    @cached_property
+    def _precision(self) -> np.ndarray:
+        return self.profiles.overall_std * self.encoding.spread / 30
+
     def text(self, value: float, feature: int) -> str:
-        """A value of one feature, to about a hundredth of its spread."""
-        if self.encoding.is_share[feature] and not np.isnan(value):
+        """A value of one feature, to a thirtieth of its spread or finer."""
+        if self.is_share[feature] and not np.isnan(value):
             return f"{value:z.0%}"
-        return rounded(value, self.profiles.overall_std[feature] * self.encoding.spread[feature] / 30)
+        return rounded(value, self._precision[feature])
 
     def features(self, containing: str = "", most: int | None = None) -> list[int]:
         """The matrix columns with `containing` in their name, best separating first."""

@@ -44,6 +44,11 @@ def cluster_order(prepared: Prepared, labels: np.ndarray, descending: bool) -> n
     return keys.argsort(kind="stable")
 
 
+def first_chosen(mask: np.ndarray, order: np.ndarray | None) -> int:
+    """The place in `order` of the first row that is in `mask`."""
+    return int((mask if order is None else mask[order]).argmax())
+
+
 def chosen_in_order(mask: np.ndarray, order: np.ndarray | None) -> np.ndarray:
     """The rows in `mask`, as they come in `order`; None stands for the table's own."""
     return np.flatnonzero(mask) if order is None else order[mask[order]]

@@ -1,4 +1,6 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from xlsxwriter import Workbook
 
 from kmeans_gui.tables.options import ReadOptions
@@ -34,7 +36,8 @@ def test_the_preview_follows_each_choice(studio, dialog_for):
     dialog.skip_rows.setValue(1)
     settle(studio)
     assert listed(dialog.preview) == [["1", "2"], ["3", "4"]]
-    dialog.accept()
+    QTest.keyClick(dialog.skip_rows, Qt.Key.Key_Return)
+    assert dialog.result() == ImportDialog.DialogCode.Accepted
     assert dialog.options == ReadOptions(header=False, skip_rows=1)
 
 

@@ -79,7 +79,7 @@ class BoxPlots(Chart):
             return name
         box = {part: text(values[group], feature) for part, values in vars(self.boxes[feature]).items()}
         heading = f"{self._names[group]}\n{name}: mean {text(self._portrait.means[group, feature], feature)}"
-        if self._portrait.encoding.is_share[feature]:
+        if self._portrait.is_share[feature]:
             return heading
         return heading + ", median {median}\nMiddle half: {q1} to {q3}\nAll: {minimum} to {maximum}".format(
             **box
@@ -93,7 +93,7 @@ class BoxPlots(Chart):
         plot, boxes, is_share = (
             self._plot(panel),
             self.boxes[feature],
-            self._portrait.encoding.is_share[feature],
+            self._portrait.is_share[feature],
         )
         scale = Scale((0, 100) if is_share else _extent(boxes), plot.left(), plot.right())
         self._draw_axis(ink, plot, scale, "%" if is_share else "")
@@ -123,7 +123,7 @@ class BoxPlots(Chart):
         for x, label in scale.ticks(plot.width() / (widest + 26)):
             ink.line(x, plot.top(), x, plot.bottom(), tint(ink.theme.line, 0.6))
             room = ink.width(label + unit, "small") + 2
-            left = min(x - room / 2, plot.right() - room)
+            left = min(x - room / 2, self.width() - room)
             ink.note(QRectF(left, plot.bottom() + 2, room, self.line_height), label + unit)
 
     @property
@@ -148,7 +148,7 @@ class BoxPlots(Chart):
         return QRectF(index % across * width, index // across * height, width - _GUTTER, height)
 
     def _plot(self, panel: QRectF) -> QRectF:
-        return panel.adjusted(self._left, self.line_height + 12, -1, -self.line_height - 10)
+        return panel.adjusted(self._left, self.line_height + 12, -10, -self.line_height - 10)
 
 
 def _extent(boxes: Boxes) -> tuple[float, float]:

@@ -26,6 +26,10 @@ from kmeans_gui.ui.widgets import tooltip
 from kmeans_gui.workflow import palette
 
 LEFT, CENTRE, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+_TEXT_FLAGS = {
+    align: align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
+    for align in (LEFT, CENTRE, RIGHT)
+}
 SWATCH_ROOM = 17
 _SMALL = 0.9
 _NAMES_MEASURED = 200
@@ -37,6 +41,7 @@ class Ink:
     def __init__(self, painter: QPainter, font: QFont, is_on_screen: bool = True) -> None:
         self.painter, self.theme = painter, theme.current()
         self.is_on_screen = is_on_screen  # A saved figure shows no cursor.
+        self.elision = Qt.TextElideMode.ElideMiddle  # Long names often differ only at the end.
         self._faces = _faces(font.toString())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
@@ -49,9 +54,8 @@ class Ink:
         font, metrics = self._faces[face]
         self.painter.setFont(font)
         self.painter.setPen(QColor(colour or self.theme.text))
-        fitted = metrics.elidedText(text.replace("\n", " "), Qt.TextElideMode.ElideMiddle, int(box.width()))
-        flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine | Qt.TextFlag.TextDontClip
-        self.painter.drawText(box, flags, fitted)
+        fitted = metrics.elidedText(text.replace("\n", " "), self.elision, int(box.width()))
+        self.painter.drawText(box, _TEXT_FLAGS[align], fitted)
 
     def note(self, box: QRectF, text: str, align: Qt.AlignmentFlag = CENTRE) -> None:
         self.text(box, text, align, self.theme.muted, "small")

@@ -58,7 +58,7 @@ class GroupList(Listing):
                 (f"{sizes[row]:,}", f"{sizes[row] / total:.0%}", portrait.descriptions[row])[column - 1]
             )
 
-        first = Heading("Name (double-click)", _RENAMING) if are_clusters else Heading("Class")
+        first = Heading("Name (editable)", _RENAMING) if are_clusters else Heading("Class")
         self.entries.show((first, *_HEADINGS), len(names), entry)
         self.fit_columns(200, range(len(_HEADINGS)))
         self.fit_height(6)

@@ -37,15 +37,15 @@ class _Cells(QStyledItemDelegate):
             self._entries.entry(index.row(), index.column()),
             self._entries.headings[index.column()],
         )
-        ink, box = Ink(painter, option.font), QRectF(option.rect)
-        is_marked = option.state & QStyle.StateFlag.State_Selected
-        if fill := selection_fill() if is_marked else entry.fill:
+        ink, box, state = Ink(painter, option.font), QRectF(option.rect), option.state
+        if fill := selection_fill() if QStyle.StateFlag.State_Selected in state else entry.fill:
             painter.fillRect(box, QColor(fill))
-        painter.fillRect(box.adjusted(0, box.height() - 1, 0, 0), QColor(tint(ink.theme.line, 0.45)))
-        if option.state & QStyle.StateFlag.State_HasFocus:
+        painter.fillRect(box.adjusted(0, box.height() - 1, 0, 0), QColor(ink.theme.window))
+        if QStyle.StateFlag.State_HasFocus in state:
             ink.box(box.adjusted(0.5, 0.5, -0.5, -1.5), edge=ink.theme.accent, width=1, radius=2)
         box.adjust(PADDING, 0, -PADDING, -1)
         if entry.style is None:
+            ink.elision = Qt.TextElideMode.ElideRight  # A gap in a number or a sentence would misread.
             align = RIGHT if heading.is_number else LEFT
             ink.text(box, entry.text, align, entry.colour, "bold" if entry.is_bold else "plain")
         else:
@@ -97,6 +97,8 @@ class Listing(QTableView):
         self.entries = entries = entries or Entries()
         entries.setParent(self)
         entries.restyled.connect(self.repaint_all)
+        # Left scrolled past the end of a shorter list, Qt would paint the number of every row in it.
+        entries.modelAboutToBeReset.connect(self._rewind)
         self.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, entries))
         self.setVerticalHeader(_Header(Qt.Orientation.Vertical, entries))
         self.setItemDelegate(_Cells(entries))
@@ -116,6 +118,10 @@ class Listing(QTableView):
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + PADDING)
 
     @Slot()
+    def _rewind(self) -> None:
+        self.verticalScrollBar().setValue(0)
+
+    @Slot()
     def repaint_all(self) -> None:
         for part in (self, self.horizontalHeader(), self.verticalHeader()):
             part.viewport().update()
@@ -132,6 +138,12 @@ class Listing(QTableView):
                 width = measure(entry.text[:widest]) * (_BOLDER if entry.is_bold else 1)
                 needed.append(width + (0 if entry.style is None else SWATCH_ROOM))
             self.setColumnWidth(column, min(round(max(needed)) + 2 * PADDING + 2, widest))
+
+    def show_row_numbers(self, highest: int) -> None:
+        self.verticalHeader().setFixedWidth(
+            self.fontMetrics().horizontalAdvance(f"{highest:,}") + 2 * PADDING
+        )
+        self.verticalHeader().show()
 
     def fit_height(self, most_rows: int) -> None:
         """Take no more height than the rows need. Where there are more, half a row hints at them."""

@@ -104,7 +104,9 @@ class QualityView(PagedView):
         reference = result.prepared.reference
         self._scores.setVisible(match is not None)
         self.counts.setVisible(match is not None)
-        self.match_title.setText(f"Do they match {reference.name if reference else 'known classes'}?")
+        self.match_title.setText(
+            f"Do they match “{reference.name}”?" if reference else "Do they match known classes?"
+        )
         if reference is None or match is None:
             self.match_note.setText(
                 "None of the clustered rows has a class."
@@ -140,13 +142,8 @@ class QualityView(PagedView):
 
 def _summary(match: Agreement, n_rows: int) -> str:
     compared = int(match.counts.sum())
-    text = (
-        f"The best match holds for all but {round(compared * (1 - match.accuracy)):,} of {compared:,} rows."
-    )
-    if match.accuracy == 1:
-        text = f"The clusters and the classes agree on all {count(compared, 'row')}."
-    return (
-        text
-        if compared == n_rows
-        else f"{text} Not compared: {count(n_rows - compared, 'row')} without a class."
-    )
+    disagreeing = round(compared * (1 - match.accuracy))
+    text = f"The clusters and the classes disagree on {disagreeing:,} of {count(compared, 'row')}."
+    if compared < n_rows:
+        text += f" Not compared: {count(n_rows - compared, 'row')} without a class."
+    return text

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
-from kmeans_gui.ui.views.chart import CENTRE, Ink, tint
+from kmeans_gui.ui.views.chart import CENTRE, SWATCH_ROOM, Ink, tint
 
 _DARK_FILL = 135
 
@@ -61,16 +61,17 @@ class Headings:
         name, style = self.names[index], self.style(index)
         if posture is Posture.BESIDE_SYMBOL:
             ink.name(box, name, style, CENTRE)
-        elif posture is Posture.OVER_SYMBOL:
+            return
+        if posture is Posture.OVER_SYMBOL:
             ink.text(box.adjusted(0, 0, 0, -box.height() * 0.4), name, CENTRE)
-            if style is not None:
-                ink.symbol(box.center().x(), box.bottom() - 9, style)
         else:
             ink.painter.save()
-            ink.painter.translate(box.left(), box.bottom())
+            ink.painter.translate(box.left(), box.bottom() - 4 - SWATCH_ROOM)
             ink.painter.rotate(-90)
-            ink.name(QRectF(4, 0, box.height() - 6, box.width()), name, style)
+            ink.text(QRectF(0, 0, box.height() - 6 - SWATCH_ROOM, box.width()), name)
             ink.painter.restore()
+        if style is not None:
+            ink.symbol(box.center().x(), box.bottom() - 9, style)
 
 
 @dataclass(frozen=True)

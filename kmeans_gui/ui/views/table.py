@@ -82,6 +82,7 @@ class TableView(PagedView):
         self._arrange(selected if self.only_selected.isChecked() else None)
         self.summary.setText(self._summary(table.n_rows))
         self.show_body()
+        self.rows.reveal_selection()
 
     def _show_headings(self) -> None:
         is_new = not self.cells.headings
@@ -150,7 +151,7 @@ class TableView(PagedView):
             from kmeans_gui.workflow.row_copy import rows_text
 
             rows = chosen_in_order(np.ones(table.n_rows, bool) if selected is None else selected, order)
-            return rows_text(table, rows, result), len(rows)
+            return rows_text(table, rows, result, job), len(rows)
 
         self.session.jobs.submit("copy", Task(work, self._put_on_clipboard, label="Copying"))
 

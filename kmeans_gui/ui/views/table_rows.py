@@ -8,10 +8,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QApplication
 
+from kmeans_gui.ui.jobs import Task
 from kmeans_gui.ui.session import Session
 from kmeans_gui.ui.views.keys import ACCEPT
 from kmeans_gui.ui.views.listing import PADDING, Listing
+from kmeans_gui.ui.views.page import Source
 from kmeans_gui.ui.views.table_cells import CLUSTER, TableCells
+from kmeans_gui.workflow.row_selection import first_chosen
 
 _TIP = (
     "Click or drag to select rows here and in every plot; Shift extends and Ctrl adds. "
@@ -29,11 +32,11 @@ class TableRows(Listing):
         super().__init__("Rows of the table", _TIP, self.cells)
         self._session = session
         self.keeps_selection = False  # While only selected rows show, a plain click must not hide the others.
+        self._known_selection = Source()
         self._anchor = 0
         self._base: np.ndarray | None = None  # what was selected before the range that is being swept
         self._adds = True
         self.setSelectionMode(self.SelectionMode.NoSelection)
-        self.verticalHeader().show()
         self.verticalHeader().setSectionsClickable(True)
         self.verticalHeader().sectionPressed.connect(self._press_number)
         header = self.horizontalHeader()
@@ -45,7 +48,7 @@ class TableRows(Listing):
 
     def fit_table(self) -> None:
         measure = self.fontMetrics().horizontalAdvance
-        self.verticalHeader().setFixedWidth(measure(f"{self.cells.n_rows:,}") + 2 * PADDING)
+        self.show_row_numbers(self.cells.n_rows)
         self.fit_columns(_WIDEST_COLUMN)
         self.setColumnWidth(CLUSTER, max(self.columnWidth(CLUSTER), measure("Cluster 00") + 6 * PADDING))
 
@@ -86,6 +89,17 @@ class TableRows(Listing):
         else:
             header.setSortIndicator(-1, up)
 
+    def reveal_selection(self) -> None:
+        """Scroll to a selection that was made elsewhere, unless some of it is in sight."""
+        selected, rows, top = self._session.selected, self.cells.rows, max(self.rowAt(0), 0)
+        if not self._known_selection.becomes(selected):
+            return
+        self.forget_anchor()
+        in_sight = self.cells.table_rows(top, top + self.verticalScrollBar().pageStep())
+        if selected is not None and not (self.keeps_selection or selected[in_sight].any()):
+            task = Task(lambda _: first_chosen(selected, rows), self.verticalScrollBar().setValue)
+            self._session.jobs.submit(self, task)
+
     def forget_anchor(self) -> None:
         self._anchor, self._base, self._adds = 0, None, True
 
@@ -110,4 +124,6 @@ class TableRows(Listing):
             mask[:] = self._adds
         else:
             mask[self.cells.table_rows(first, last + 1)] = self._adds
-        self._session.update(selected=mask if mask.any() else None)
+        selected = mask if mask.any() else None
+        self._known_selection.becomes(selected)
+        self._session.update(selected=selected)

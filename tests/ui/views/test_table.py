@@ -126,3 +126,20 @@ def test_enter_sorts_by_the_current_column(studio, tmp_path):
         QTest.keyClick(view.rows, Qt.Key.Key_Return)
         settle(studio)
         assert column_of(view, 1) == expected
+
+
+def test_filtering_far_down_a_long_table_starts_at_the_top(studio, tmp_path):
+    open_text(studio, tmp_path, "x\n" + "1.5\n2.5\n" * 500)
+    view = shown(studio, "Table")
+    view.rows.scrollToBottom()
+    studio.session.update(selected=np.arange(1000) % 2 == 0)
+    view.only_selected.setChecked(True)
+    settle(studio)
+    assert (view.cells.n_rows, view.rows.rowAt(0)) == (500, 0)
+
+
+def test_it_scrolls_to_a_selection_made_elsewhere(studio, tmp_path):
+    open_text(studio, tmp_path, "x\n" + "1.5\n2.5\n" * 200)
+    studio.session.update(selected=np.arange(400) == 300)
+    view = shown(studio, "Table")
+    assert view.rows.rowAt(0) <= 300 <= view.rows.rowAt(view.rows.viewport().height() - 1)
