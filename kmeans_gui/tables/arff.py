@@ -9,7 +9,7 @@ import polars as pl
 from kmeans_gui.errors import DataError, ReadError
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.bounds import check_memory, check_shape
-from kmeans_gui.tables.cells import Cells, frame_of_rows
+from kmeans_gui.tables.cells import Cells, frame_of_rows, is_batch
 from kmeans_gui.tables.decoding import Text
 from kmeans_gui.tables.dialect import split_lines
 from kmeans_gui.tables.grid import Declared, Grid
@@ -23,7 +23,6 @@ _TOKEN = re.compile(rf"{_QUOTED}|[{{}}]|%.*|[^\s,{{}}%]+")
 _NEEDS_TOKENS = re.compile(r"""['"{%\s]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
 _CHUNK_BYTES = 2**20
-_BATCH_CELLS = 100_000
 
 Lines = Iterator[tuple[int, str]]
 
@@ -51,7 +50,7 @@ def read_arff(text: Text, options: ReadOptions, token: Token | None, max_rows: i
         rows.append(_row(line, attributes, f"Line {number} of {text.name}"))
         if n_rows == max_rows:
             break
-        if len(rows) * len(attributes) >= _BATCH_CELLS and len(rows) >= 100:
+        if is_batch(rows):
             blocks.append(frame_of_rows(rows, len(attributes)))
             rows = []
             # A short sparse file can stand for a very large table.

@@ -3,17 +3,20 @@
 Columns go by position, so that nothing a user wrote is ever taken for a polars expression.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 import polars as pl
 
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.parking import ParkedBlock
+from kmeans_gui.tables.threads import in_order
 
 Block = pl.DataFrame | ParkedBlock
+Result = TypeVar("Result")
 
 _BLOCK_CELLS = 500_000
 _BLOCK_ROWS_AT_LEAST = 1_000
@@ -42,14 +45,23 @@ class Cells:
     def only(self, columns: list[int]) -> "Cells":
         return Cells([_narrowed(block, columns) for block in self._blocks])
 
-    def frames(
-        self, token: Token | None = None, span: tuple[float, float] = (0, 1)
-    ) -> Iterator[tuple[int, pl.DataFrame]]:
-        """Each block with its first row, while the token's progress goes across `span`."""
-        for start, block in zip(self._starts.tolist(), self._blocks, strict=False):
+    def first_block(self) -> pl.DataFrame:
+        return _frame(self._blocks[0])
+
+    def map(
+        self,
+        work: Callable[[int, pl.DataFrame], Result],
+        token: Token | None = None,
+        span: tuple[float, float] = (0, 1),
+    ) -> Iterator[Result]:
+        """Yield `work(first row, block)` in order, done on several threads. Progress goes across `span`."""
+        results = in_order(
+            lambda at: work(int(self._starts[at]), _frame(self._blocks[at])), range(len(self._blocks))
+        )
+        for done, result in enumerate(results, 1):
             if token:
-                token.advance(span[0] + (span[1] - span[0]) * start / max(self.n_rows, 1))
-            yield start, _frame(block)
+                token.advance(span[0] + (span[1] - span[0]) * done / len(self._blocks))
+            yield result
 
     def rows(self, rows: np.ndarray, column: int | None = None) -> pl.DataFrame:
         """Some rows in the order given, whole or of one column."""
@@ -104,7 +116,13 @@ def all_as_text(frame: pl.DataFrame) -> pl.DataFrame:
 
 
 def text_rows(frame: pl.DataFrame) -> list[list[str]]:
-    return [[cell or "" for cell in row] for row in all_as_text(frame).rows()]
+    is_text = all(dtype == pl.String for dtype in frame.dtypes)
+    return [[cell or "" for cell in row] for row in (frame if is_text else all_as_text(frame)).rows()]
+
+
+def is_batch(rows: list[list[str]]) -> bool:
+    """Whether rows gathered in Python should now become a block. A long list would hold up other threads."""
+    return len(rows) >= 100 and len(rows) * len(rows[0]) >= 100_000
 
 
 def frame_of_rows(rows: list[list[str]], width: int) -> pl.DataFrame:

@@ -12,7 +12,6 @@ from typing import BinaryIO
 from kmeans_gui.errors import LimitError, ReadError
 from kmeans_gui.tables.bounds import check_unpacked
 
-CHUNK_BYTES = 8 * 2**20
 _LONGEST_LINE = 64 * 2**20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _USUAL_NAMES = {"cp1252": "windows-1252"}
@@ -42,16 +41,15 @@ class Text:
         """Read from the start. Every chunk ends with a line break."""
         rest = b""
         for piece in self._as_utf8(size):
-            data = rest + piece
             # A last \r may be half of a \r\n.
-            cut = data.rfind(b"\n") + 1 or data.rfind(b"\r", 0, -1) + 1
-            rest = data[cut:]
+            cut = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
+            if cut:
+                yield rest + memoryview(piece)[:cut]
+            rest = piece[cut:] if cut else rest + piece
             if len(rest) > _LONGEST_LINE:
                 raise LimitError(
                     f"{self.name} has a line of over {_LONGEST_LINE >> 20} MB. Put one row on each line."
                 )
-            if cut:
-                yield data[:cut]
         if rest := rest.rstrip(b"\x1a"):  # the end-of-file mark of DOS programs
             yield rest + b"\n"
 

@@ -7,16 +7,17 @@ from itertools import islice
 
 from kmeans_gui.errors import DataError, ReadError
 from kmeans_gui.progress import Token
-from kmeans_gui.tables import decoding, splitting
 from kmeans_gui.tables.bounds import check_memory, check_shape
 from kmeans_gui.tables.cells import Cells
 from kmeans_gui.tables.decoding import Text
 from kmeans_gui.tables.dialect import Dialect, candidates, split_lines
-from kmeans_gui.tables.grid import Declared, Grid
-from kmeans_gui.tables.layout import HEAD_ROWS, Layout, find_layout
+from kmeans_gui.tables.grid import Grid
+from kmeans_gui.tables.layout import HEAD_ROWS, find_layout
 from kmeans_gui.tables.options import ReadOptions
-from kmeans_gui.tables.splitting import Splitter
+from kmeans_gui.tables.splitting import HELD_BYTES, Splitter
+from kmeans_gui.tables.threads import in_order
 
+CHUNK_BYTES = 4 * 2**20
 _HEAD_BYTES = 2**17
 _HEAD_LINES_AT_LEAST = 12
 
@@ -68,7 +69,7 @@ def head_rows(head: bytes, dialect: Dialect) -> list[list[str]]:
     lines = split_lines(dialect.tidy(head))
     rows: list[list[str]] = [[] for _ in lines]
     for record in islice(dialect.records(lines), int(_stated_separator(head) is not None), None):
-        rows[record.first_line] = record.cells
+        rows[record.line] = record.cells
     return rows
 
 
@@ -87,39 +88,41 @@ def _read_as(
         sum(len(re.findall(r"\r\n|\r|\n", cell)) for cell in rows[start - 1]) if 0 < start <= len(rows) else 0
     )
     splitter = Splitter(text.name, dialect, len(layout.names), start + 1, token)
-    _feed(splitter, text, start, token, max_rows)
+    _feed(splitter, text, start, max_rows)
     notes = splitter.finish()
     if not splitter.n_rows:
         raise DataError(f"{text.name} has a header but no rows. Choose a file that holds data.")
     options = replace(
         options, encoding=text.encoding, header=layout.header is not None, skip_rows=layout.skip_rows
     )
-    return Grid(
-        layout.names, Cells(splitter.blocks), options, layout.notes + notes, declared=_declared(layout)
-    )
+    return Grid(layout.names, Cells(splitter.blocks), options, layout.notes + notes, declared=layout.declared)
 
 
-def _feed(splitter: Splitter, text: Text, skip_lines: int, token: Token | None, max_rows: int | None) -> None:
+def _feed(splitter: Splitter, text: Text, skip_lines: int, max_rows: int | None) -> None:
     # Every column costs a little in every chunk, so wide tables take bigger ones.
-    size = _HEAD_BYTES if max_rows else decoding.CHUNK_BYTES * min(1 + splitter.width // 1000, 4)
-    for index, chunk in enumerate(_after(text.chunks(size), skip_lines)):
-        splitter.feed(chunk)
+    size = _HEAD_BYTES if max_rows else CHUNK_BYTES * min(1 + splitter.width // 300, 8)
+    chunks = ((chunk, text.fraction) for chunk in _after(text.chunks(size), skip_lines))
+    attempts = in_order(lambda item: (splitter.attempt(item[0]), item[1]), chunks)
+    for index, (attempt, fraction) in enumerate(attempts):
+        splitter.feed(*attempt)
         if max_rows and splitter.n_rows >= max_rows:
             return
         check_shape(text.name, splitter.n_rows)
-        if index % 16 == 1:
-            _check_forecast(splitter, text, len(chunk) * (index + 1))
-        if token:
-            token.advance(text.fraction / 2)
+        if index % 16 == 1 and not max_rows:
+            _check_forecast(splitter, fraction)
+        if splitter.token:
+            splitter.token.advance(fraction / 2)
 
 
-def _check_forecast(splitter: Splitter, text: Text, n_bytes: int) -> None:
+def _check_forecast(splitter: Splitter, fraction: float) -> None:
     """Refuse now what the part read so far shows to be too large."""
-    n_rows = splitter.n_rows / text.fraction
-    check_shape(text.name, int(0.8 * n_rows))
-    held = max(min(n_bytes / text.fraction, splitting.HELD_BYTES) - n_bytes, 0)
+    # The margin is for rows that grow longer further on.
+    check_shape(splitter.name, int(0.8 * splitter.n_rows / fraction))
+    n_cells = splitter.n_rows * splitter.width
+    still_to_hold = max(min(splitter.n_bytes / fraction, HELD_BYTES) - splitter.n_bytes, 0)
+    # A number takes 8 bytes, and a cell of text 16 beside its characters.
     check_memory(
-        text.name, 8 * n_rows * splitter.width + held * (1 + 16 * splitter.n_rows * splitter.width / n_bytes)
+        splitter.name, 8 * n_cells / fraction + still_to_hold * (1 + 16 * n_cells / splitter.n_bytes)
     )
 
 
@@ -132,16 +135,3 @@ def _after(chunks: Iterator[bytes], n_lines: int) -> Iterator[bytes]:
             chunk = chunk[ends[-1] :]
         if chunk:
             yield chunk
-
-
-def _declared(layout: Layout) -> dict[int, Declared]:
-    declared: dict[int, Declared] = {}
-    for index, kind in enumerate(layout.orange[0] if layout.orange else []):
-        if kind.strip() in ("t", "time"):
-            declared[index] = "date"
-        elif kind.strip() not in ("", "c", "continuous"):
-            declared[index] = "category"
-    for index, flags in enumerate(layout.orange[1] if layout.orange else []):
-        if roles := {flag[0] for flag in flags.split() if "=" not in flag}:
-            declared[index] = "class" if "c" in roles else "ignored"
-    return declared

@@ -23,8 +23,7 @@ csv.field_size_limit(2**24)
 @dataclass(frozen=True)
 class Record:
     cells: list[str]
-    first_line: int  # counted from 0
-    next_line: int
+    line: int  # where it starts, counted from 0
     is_open: bool = False  # the text ended inside a quoted cell
 
 
@@ -47,10 +46,10 @@ class Dialect:
             origin = at
             try:
                 for cells in reader:
-                    yield Record(cells, at, origin + reader.line_num)
+                    yield Record(cells, at)
                     at = origin + reader.line_num
             except csv.Error as error:
-                yield Record(self._loosely(lines[at]), at, at + 1, is_open="end of data" in str(error))
+                yield Record(self._loosely(lines[at]), at, is_open="end of data" in str(error))
                 at += 1
 
     def _loosely(self, line: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Writes a table's rows as they were read, with the results beside them."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +14,7 @@ from kmeans_gui.progress import Token
 from kmeans_gui.tables.grid import unique_names
 from kmeans_gui.tables.table import Table
 from kmeans_gui.tables.writing import Output, write_delimited, write_parquet, write_text
-from kmeans_gui.tables.xlsx import write_xlsx
+from kmeans_gui.tables.xlsx import check_sheet_size, write_xlsx
 
 _UNWRITTEN = (".xls", ".xlsm", ".xlsb", ".ods", ".npy", ".arff", ".gz", ".zip", ".json", ".kmeans", ".html")
 
@@ -24,6 +24,19 @@ class AddedColumn:
     name: str
     values: np.ndarray  # one for each used row; NaN is written as an empty cell
     categories: tuple[str, ...] | None = None  # if given, the values index it
+
+
+def check_table_name(path: Path) -> None:
+    if (suffix := path.suffix.lower()) in _UNWRITTEN:
+        raise FileError(
+            f"A table cannot be written as {suffix}. End the name in .csv, .tsv, .xlsx or .parquet."
+        )
+
+
+def check_fits(table: Table, path: Path) -> None:
+    """Lets a caller refuse before a long fit what `export_table` would refuse after it."""
+    if path.suffix.lower() == ".xlsx":
+        check_sheet_size(table.n_rows, 0)
 
 
 def export_table(
@@ -39,12 +52,9 @@ def export_table(
 
     `rows` are the table's rows that the added values belong to. The text format follows `like`, or else the table.
     """
+    check_table_name(path)
     refuse_overwriting(path, table.source, like.source if like else None)
     suffix = path.suffix.lower()
-    if suffix in _UNWRITTEN:
-        raise FileError(
-            f"A table cannot be written as {suffix}. End the name in .csv, .tsv, .xlsx or .parquet."
-        )
     output = _output(table, rows, added, only_added, token)
     style = (like or table).options
     decimal = style.decimal or "."
@@ -86,17 +96,15 @@ def _output(
     written = [column.written_name if has_header else column.name for column in own]
     names = unique_names([*(column.name for column in own), *(column.name for column in added)])
 
-    def blocks() -> Iterator[tuple[int, pl.DataFrame]]:
-        for start, frame in table.cells.frames(token):
-            low, high = np.searchsorted(rows, [start, start + frame.height])
-            places = np.asarray(rows[low:high], np.int64) - start
-            extra = [
-                _spread_out(column, low, places, frame.height).alias(f"+{at}")
-                for at, column in enumerate(added)
-            ]
-            yield start, pl.DataFrame(extra) if only_added else frame.hstack(extra)
+    def extend(start: int, frame: pl.DataFrame) -> pl.DataFrame:
+        low, high = np.searchsorted(rows, [start, start + frame.height])
+        places = np.asarray(rows[low:high], np.int64) - start
+        extra = [
+            _spread_out(column, low, places, frame.height).alias(f"+{at}") for at, column in enumerate(added)
+        ]
+        return pl.DataFrame(extra) if only_added else frame.hstack(extra)
 
-    return Output(table, own, tuple(names), (*written, *names[len(own) :]), blocks, token)
+    return Output(table, own, tuple(names), (*written, *names[len(own) :]), extend, token)
 
 
 def _spread_out(column: AddedColumn, first: int, places: np.ndarray, height: int) -> pl.Series:

@@ -18,7 +18,8 @@ class Grid:
     notes: tuple[str, ...] = ()
     sheets: tuple[str, ...] = ()
     declared: dict[int, Declared] = field(default_factory=dict)
-    marks: dict[int, str] = field(default_factory=dict)  # decimal marks that are already known
+    # The columns that hold numbers, with their decimal marks, if that has been settled before.
+    marks: dict[int, str] | None = None
     is_report: bool = True  # laid out for people, so it may end in totals and footnotes
 
 

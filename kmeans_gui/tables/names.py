@@ -16,7 +16,9 @@ _DATE = re.compile(
     r"(?<!to )\b(date|datetime|timestamp|dob|birthday|birthdate|datum|fecha)$|^(date|dt|fecha) |ed (at|on)$"
 )
 _CALENDAR = re.compile(r"^(year|yr|month|day|weekday|jahr|année|año|ano)$")
-_TIME = re.compile(r"\b(time|ts|epoch|created|updated|date)\b")
+_TIME = re.compile(
+    r"\b(time|ts|epoch|created|updated|modified|joined|hired|signup|registered|born|since|day|start|end)$|\bdate\b"
+)
 _CLASS = re.compile(
     r"^(true |ground )?(class|classes|target|label|labels|truth|species|variety|cultivar|diagnosis|outcome|category"
     r"|group|type|segment|classe|klasse|clase)( (id|code|name|label))?$|\b(class|label|target)$"

@@ -8,8 +8,6 @@ import re
 
 import polars as pl
 
-MARKS = (".", ",")
-
 # Missing in any column. In a column of text, "none" or "-" may well be a category.
 ABSENT = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N")
 NO_NUMBER = frozenset(
@@ -34,9 +32,10 @@ NO_NUMBER = frozenset(
     }
 )
 
-_CURRENCY = (
+CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₴₦₱¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?)"
 )
+SYMBOLS = "$€£¥%"  # the commonest
 _MINUS = r"[\-−–]"
 _SIGN = r"[+\-−–]"
 _GAP = "[ \u00a0\u202f\u2009'’]"
@@ -52,16 +51,13 @@ def _digits(mark: str) -> str:
 
 def _number(digits: str) -> str:
     """`digits` with what may stand around them: a sign, a currency, a percent sign, an accountant's brackets."""
-    before, after = rf"(?:{_CURRENCY}\s*)?", rf"(?:\s*(?:{_CURRENCY}|[%‰°]))?"
+    before, after = rf"(?:{CURRENCY}\s*)?", rf"(?:\s*(?:{CURRENCY}|[%‰°]))?"
     signed = rf"(?:{_SIGN} ?{before}|{before}{_SIGN}?){digits}{after}"
     return rf"^\s*(?:{signed}|{before}\(\s*{before}{digits}{after}\s*\){after}|{digits}-)\s*$"
 
 
-NUMBER = {mark: _number(_digits(mark)) for mark in MARKS}
+NUMBER = {mark: _number(_digits(mark)) for mark in ".,"}
 ANY_NUMBER = _number(f"(?:{_digits('.')}|{_digits(',')})")
-MONEY = _CURRENCY
-# Digits that would not survive as a number: 007, or more of them than a spreadsheet keeps.
-CODE = r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$"
 DATE = (
     r"^\s*(?:[0-9]{4}[\-/][0-9]{1,2}(?:[\-/][0-9]{1,2})?|[0-9]{1,4}[\-/.][0-9]{1,2}[\-/.][0-9]{2,4}"
     r"|[0-9]{1,2}:[0-9]{2}|[0-9]{1,2}[\- ][A-Za-z]{3,9}[\- ,]+[0-9]{2,4}|[A-Za-z]{3,9} [0-9]{1,2}, [0-9]{4})"
@@ -89,8 +85,15 @@ def is_absent(cells: pl.Expr) -> pl.Expr:
     return cells.str.strip_chars().is_in(ABSENT).fill_null(True)
 
 
-def plain_numbers(cells: pl.Expr, mark: str) -> pl.Expr:
-    """The quick reading, of bare numbers only. Null for every other cell."""
+def is_code(cells: pl.Expr) -> pl.Expr:
+    """Digits that would not survive as a number: 007, or more of them than a spreadsheet keeps."""
+    return cells.str.contains(r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$")
+
+
+def plain_numbers(cells: pl.Expr, mark: str, has_symbols: bool) -> pl.Expr:
+    """The quick reading, of numbers without thousands separators. Null for every other cell."""
+    if has_symbols:
+        cells = cells.str.strip_chars(SYMBOLS + " ")
     if mark == ",":
         cells = cells.str.replace(".", "_", literal=True).str.replace(",", ".", literal=True)
     return cells.cast(pl.Float64, strict=False)
@@ -99,7 +102,7 @@ def plain_numbers(cells: pl.Expr, mark: str) -> pl.Expr:
 def dressed_numbers(cells: pl.Series, mark: str) -> pl.Series:
     """The full reading, of numbers in any dress. Null for every other cell."""
     cell = pl.first()
-    bare = cell.str.replace_all(rf"{_CURRENCY}|[^0-9eE+\-−–({mark}]", "")
+    bare = cell.str.replace_all(rf"{CURRENCY}|[^0-9eE+\-−–({mark}]", "")
     size = bare.str.strip_chars("+-−–(").str.replace_all("[−–]", "-").str.replace(",", ".", literal=True)
     sign = pl.when(bare.str.contains(rf"^(?:\(|{_MINUS})|-$")).then(-1.0).otherwise(1.0)
     number = pl.when(cell.str.contains(NUMBER[mark])).then(sign * size.cast(pl.Float64, strict=False))

@@ -7,12 +7,21 @@ import numpy as np
 import polars as pl
 
 from kmeans_gui.progress import Token
-from kmeans_gui.tables.cells import Cells, as_text
-from kmeans_gui.tables.notation import CODE, dressed_numbers, is_absent, lacks_number, plain_numbers
+from kmeans_gui.tables.cells import Cells, all_as_text, as_text
+from kmeans_gui.tables.notation import dressed_numbers, is_absent, is_code, lacks_number, plain_numbers
 
 MAX_CATEGORIES = 200
 # The square of anything larger overflows.
 LARGEST = 1e150
+
+
+@dataclass(frozen=True)
+class Style:
+    """How a column seems to write its numbers."""
+
+    mark: str = "."
+    is_whole: bool = False  # so it might hold codes such as 007
+    has_symbols: bool = False  # most cells carry a currency, a percent sign or spaces
 
 
 @dataclass(eq=False)
@@ -33,40 +42,48 @@ class Words:
     values: set[str] | None = field(default_factory=set)  # None once there are too many to be categories
 
 
-def parse_cells(
-    cells: Cells, marks: dict[int, str], whole: set[int], text: list[int], token: Token | None
-) -> tuple[dict[int, Numbers], dict[int, Words]]:
-    """Read the columns in `marks` as numbers, with that decimal mark, and those in `text` as words.
-
-    `whole` are those that seem to hold whole numbers, and so might hold codes such as 007.
-    """
+def parse_numbers(cells: Cells, styles: dict[int, Style], token: Token | None) -> dict[int, Numbers]:
+    """Columns of one style are read together, so that a wide table costs no more than a tall one."""
     groups = defaultdict(list)
-    for index, mark in marks.items():
-        groups[mark if cells.dtypes[index] == pl.String else None].append(index)
-    stores = {mark: np.empty((len(group), cells.n_rows)) for mark, group in groups.items()}
+    for index, style in styles.items():
+        groups[style, cells.dtypes[index] == pl.String].append(index)
+    stores = {key: np.empty((len(group), cells.n_rows)) for key, group in groups.items()}
     numbers = {
-        index: Numbers(values, marks[index])
-        for mark, group in groups.items()
-        for index, values in zip(group, stores[mark], strict=True)
+        index: Numbers(values, styles[index].mark)
+        for key, group in groups.items()
+        for index, values in zip(group, stores[key], strict=True)
     }
-    words = {index: Words() for index in text}
-    unreadable: dict[int, list[np.ndarray]] = defaultdict(list)
-    for start, frame in cells.frames(token, (0.5, 0.95)):
-        for mark, group in groups.items():
-            faults = _read_numbers(frame[:, group], mark, stores[mark][:, start : start + frame.height])
-            for position, rows in faults.items():
-                unreadable[group[position]].append(start + rows)
-        _find_codes(frame, [index for index in whole if not numbers[index].has_codes], numbers)
-        _tally_words(frame, words)
+
+    def read_block(start: int, frame: pl.DataFrame) -> dict[int, np.ndarray]:
+        faults = {}
+        for (style, is_text), group in groups.items():
+            part = frame[:, group]
+            out = stores[style, is_text][:, start : start + frame.height]
+            quick = (
+                plain_numbers(pl.all(), style.mark, style.has_symbols)
+                if is_text
+                else pl.all().cast(pl.Float64)
+            )
+            for values, parsed in zip(out, part.select(quick), strict=True):
+                values[:] = parsed.to_numpy()
+            faults |= {group[at]: start + rows for at, rows in _read_the_rest(part, style.mark, out).items()}
+            if style.is_whole:
+                for index, found in zip(group, part.select(is_code(pl.all()).any()).row(0), strict=True):
+                    if found:
+                        numbers[index].has_codes = True
+        return faults
+
+    unreadable = defaultdict(list)
+    for faults in cells.map(read_block, token, (0.5, 0.9)) if styles else ():
+        for index, rows in faults.items():
+            unreadable[index].append(rows)
     for index, parts in unreadable.items():
         numbers[index].unreadable = np.concatenate(parts)
-    return numbers, words
+    return numbers
 
 
-def _read_numbers(frame: pl.DataFrame, mark: str | None, out: np.ndarray) -> dict[int, np.ndarray]:
-    """Fill `out`, (columns, rows), and return the unreadable rows of each column. No mark means typed cells."""
-    parsed = frame.select(plain_numbers(pl.all(), mark) if mark else pl.all().cast(pl.Float64))
-    out[:] = parsed.to_numpy().T
+def _read_the_rest(frame: pl.DataFrame, mark: str, out: np.ndarray) -> dict[int, np.ndarray]:
+    """Mend `out`, (columns, rows), where the quick reading failed. Returns each column's unreadable rows."""
     if not out.size or -LARGEST <= out.min() <= out.max() <= LARGEST:
         return {}
     odd = ~(np.abs(out) <= LARGEST)
@@ -74,35 +91,42 @@ def _read_numbers(frame: pl.DataFrame, mark: str | None, out: np.ndarray) -> dic
     if not columns:
         return {}
     which, rows = np.nonzero(odd[columns])
-    flat = pl.concat([as_text(frame.to_series(column)) for column in columns]).gather(
-        which * frame.height + rows
-    )
-    values = dressed_numbers(flat, mark or ".").to_numpy(writable=True)
+    flat = pl.concat([as_text(frame.to_series(column)) for column in columns], rechunk=True)
+    flat = flat.gather(which * frame.height + rows)
+    values = dressed_numbers(flat, mark).to_numpy(writable=True)
     failed = np.flatnonzero(~(np.abs(values) <= LARGEST))
     values[failed] = np.nan
     out[np.array(columns)[which], rows] = values
     failed = failed[~flat.gather(failed).to_frame().select(lacks_number(pl.first())).to_series().to_numpy()]
-    cuts = np.searchsorted(which[failed], np.arange(1, len(columns)))
-    return {
-        column: part for column, part in zip(columns, np.split(rows[failed], cuts), strict=True) if len(part)
-    }
+    parts = np.split(rows[failed], np.searchsorted(which[failed], np.arange(1, len(columns))))
+    return {column: part for column, part in zip(columns, parts, strict=True) if len(part)}
 
 
-def _find_codes(frame: pl.DataFrame, columns: list[int], numbers: dict[int, Numbers]) -> None:
-    if columns:
-        found = frame[:, columns].select(pl.all().str.contains(CODE).any()).row(0)
-        for index, has_codes in zip(columns, found, strict=True):
-            numbers[index].has_codes = has_codes
+def tally_words(cells: Cells, columns: list[int], token: Token | None) -> dict[int, Words]:
+    words = {index: Words() for index in columns}
 
+    def read_block(_: int, frame: pl.DataFrame) -> list[tuple[int, list[str] | None]]:
+        text = all_as_text(frame[:, columns])
+        few = [
+            None if words[index].values is None else _few_values(cells)
+            for index, cells in zip(columns, text, strict=True)
+        ]
+        return list(zip(text.select(is_absent(pl.all()).sum()).row(0), few, strict=True))
 
-def _tally_words(frame: pl.DataFrame, words: dict[int, Words]) -> None:
-    if not words:
-        return
-    text = pl.DataFrame([as_text(frame.to_series(index)) for index in words])
-    for tally, missing in zip(words.values(), text.select(is_absent(pl.all()).sum()).row(0), strict=True):
-        tally.missing += missing
-    for tally, cells in zip(words.values(), text, strict=True):
-        if tally.values is not None:
-            tally.values.update(cells.unique().drop_nulls().head(4 * MAX_CATEGORIES).str.strip_chars())
-            if len(tally.values) > 2 * MAX_CATEGORIES or cells.head(1000).n_unique() > 2 * MAX_CATEGORIES:
+    for tallies in cells.map(read_block, token, (0.9, 1)) if columns else ():
+        for tally, (missing, values) in zip(words.values(), tallies, strict=True):
+            tally.missing += missing
+            if values is None or tally.values is None or len(tally.values) > 2 * MAX_CATEGORIES:
                 tally.values = None
+            else:
+                tally.values.update(values)
+    return words
+
+
+def _few_values(cells: pl.Series) -> list[str] | None:
+    # The first rows nearly always show when there are many. The margin is for marks of a missing cell.
+    for part in (cells.head(1000), cells):
+        values = part.unique().drop_nulls()
+        if len(values) > 2 * MAX_CATEGORIES:
+            return None
+    return [value.strip() for value in values.to_list()]

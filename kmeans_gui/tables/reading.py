@@ -35,6 +35,7 @@ class Preview:
     options: ReadOptions  # as used
     sheets: tuple[str, ...]
     problem: str | None
+    numeric: tuple[bool, ...] = ()  # for each column; empty if there is a problem
 
 
 def read_table(path: Path | str, options: ReadOptions = _AUTOMATIC, token: Token | None = None) -> Table:
@@ -56,7 +57,9 @@ def preview(source: Path | str, options: ReadOptions = _AUTOMATIC, rows: int = 5
     except StudioError as problem:
         return _raw_preview(source, options, rows, str(problem))
     shown = text_rows(table.cells.rows(np.arange(min(rows, table.n_rows))))
-    return Preview(tuple(column.name for column in table.columns), shown, table.options, table.sheets, None)
+    names = tuple(column.name for column in table.columns)
+    numeric = tuple(column.is_numeric for column in table.columns)
+    return Preview(names, shown, table.options, table.sheets, None, numeric)
 
 
 def _read(
@@ -92,7 +95,7 @@ def _grid(source: Path | str, options: ReadOptions, token: Token | None, max_row
 
 
 def _first_bytes(path: Path) -> bytes:
-    with _access_reported(path):
+    with access_reported(path):
         if path.exists() and not path.is_file():
             raise FileError(
                 f"{path} is {'a folder' if path.is_dir() else 'not an ordinary file'}. Choose a file."
@@ -106,12 +109,12 @@ def _text(source: Path | str, options: ReadOptions) -> Iterator[Text]:
     if isinstance(source, str):
         yield Text(PASTED, io.BytesIO(source.encode(errors="replace")), "utf-8")
     else:
-        with _access_reported(source), source.open("rb") as file:
+        with access_reported(source), source.open("rb") as file:
             yield Text(source.name, file, options.encoding)
 
 
 @contextmanager
-def _access_reported(path: Path) -> Iterator[None]:
+def access_reported(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError as error:

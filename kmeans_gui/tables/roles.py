@@ -15,6 +15,7 @@ _ROWS_A_CLASS = 5
 _ROWS_FOR_A_COUNT = 5
 _ROWS_FOR_A_FLAG = 10
 _EPOCH_SECONDS = (3e8, 4.2e9)  # 1979 to 2103
+_SERIAL_DAYS = (18_000, 55_000)  # 1949 to 2050, as a spreadsheet counts
 
 _ROW_NUMBER = "row number"
 _IDENTIFIER = "identifier"
@@ -83,7 +84,10 @@ def _date_by_name(column: Column) -> str | None:
     is_epoch = any(
         _EPOCH_SECONDS[0] < low / unit <= high / unit < _EPOCH_SECONDS[1] for unit in (1, 1e3, 1e6, 1e9)
     )
-    is_date = (names.says_date(column.name) and low > 1000) or (names.says_time(column.name) and is_epoch)
+    is_serial = _SERIAL_DAYS[0] < low <= high < _SERIAL_DAYS[1]
+    is_date = (names.says_date(column.name) and low > 1000) or (
+        names.says_time(column.name) and (is_epoch or is_serial)
+    )
     return "date or time" if is_date else None
 
 

@@ -2,10 +2,11 @@
 
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, get_args, get_type_hints
 
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.building import build_table
+from kmeans_gui.tables.grid import Declared
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.reading import damage_reported
 from kmeans_gui.tables.table import Table
@@ -15,7 +16,7 @@ from kmeans_gui.tables.writing import save_parquet
 
 def dump_table(table: Table, file: BinaryIO, token: Token | None = None) -> dict[str, Any]:
     """Write the cells to `file` as Parquet, and return the rest in a form fit for JSON."""
-    save_parquet([frame for _, frame in table.cells.frames(token)], file, token)
+    save_parquet(list(table.cells.map(lambda _, frame: frame, token)), file, token)
     return {
         "name": table.name,
         "options": asdict(table.options),
@@ -38,6 +39,7 @@ def load_table(
     """`source` is the file that the data came out of, which no export may then overwrite."""
     with damage_reported("The project's table", "it was saved"):
         name, columns = str(description["name"]), description["columns"]
+        _check(description["options"], columns)
         grid = read_parquet(name, data, token)
         grid = replace(
             grid,
@@ -47,10 +49,15 @@ def load_table(
             declared={
                 index: column["declared"] for index, column in enumerate(columns) if column["declared"]
             },
-            marks={
-                index: column["decimal"]
-                for index, column in enumerate(columns)
-                if column["decimal"] in (".", ",")
-            },
+            marks={index: column["decimal"] for index, column in enumerate(columns) if column["decimal"]},
         )
         return replace(build_table(name, source, grid, token), notes=tuple(map(str, description["notes"])))
+
+
+def _check(options: dict[str, Any], columns: list[dict[str, Any]]) -> None:
+    types = get_type_hints(ReadOptions)
+    if not all(isinstance(value, types[key]) for key, value in options.items()):
+        raise TypeError("an import option has the wrong type")
+    for column in columns:
+        if column["declared"] not in (None, *get_args(Declared)) or column["decimal"] not in (None, ".", ","):
+            raise ValueError("a column is described wrongly")

@@ -14,7 +14,7 @@ from kmeans_gui.errors import DataError
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.cells import Cells, as_text
 from kmeans_gui.tables.grid import Declared
-from kmeans_gui.tables.notation import ABSENT
+from kmeans_gui.tables.notation import ABSENT, is_absent
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.parsing import Numbers
 from kmeans_gui.tables.wording import listed, quoted
@@ -119,9 +119,11 @@ class Table:
         if self.column(name).is_numeric:
             keys = pl.Series(self.numbers(name), nan_to_null=True)
         else:
-            keys = self._words(name, None).str.to_lowercase()
-        order = pl.arg_sort_by(pl.first(), descending=descending, nulls_last=True, maintain_order=True)
-        return keys.to_frame().select(order).to_series().to_numpy().astype(np.int64)
+            cell = pl.first()
+            words = pl.when(~is_absent(cell)).then(cell.str.strip_chars().str.to_lowercase())
+            keys = self._text(name).to_frame().select(words).to_series()
+        order = pl.arg_sort_by("key", descending=descending, nulls_last=True, maintain_order=True)
+        return keys.to_frame("key").select(order).to_series().to_numpy().astype(np.int64)
 
     def categories(self, name: str, token: Token | None = None) -> tuple[tuple[str, ...], np.ndarray]:
         """The column's distinct values in natural order, and each row's index among them, -1 where missing."""
@@ -129,21 +131,21 @@ class Table:
         if column.is_numeric and not column.has_codes:
             cells = pl.Series(self.numbers(name) + 0.0, nan_to_null=True)  # adding zero turns -0 into 0
             values = cells.drop_nulls().unique().sort()
-            classes = as_text(values).to_list()
+            labels = classes = as_text(values).to_list()
         else:
-            cells = self._words(name, token)
-            classes = sorted(cells.drop_nulls().unique().to_list(), key=_natural)
-            values = pl.Series(classes, dtype=pl.String)
+            cells = self._text(name, token)
+            values = cells.drop_nulls().unique()
+            labels = values.str.strip_chars().str.normalize("NFC").to_list()
+            classes = sorted(set(labels).difference(ABSENT), key=_natural)
         if not classes:
             return (), np.full(self.n_rows, -1, np.int32)
-        codes = cells.replace_strict(values, np.arange(len(classes), dtype=np.int32), default=-1)
+        code_of = {label: code for code, label in enumerate(classes)}
+        codes = cells.replace_strict(values, [code_of.get(label, -1) for label in labels], default=-1)
         return tuple(classes), codes.cast(pl.Int32).to_numpy()
 
-    def _words(self, name: str, token: Token | None) -> pl.Series:
-        """The column's trimmed text, null where missing."""
+    def _text(self, name: str, token: Token | None = None) -> pl.Series:
         index = self.position(name)
-        parts = (as_text(frame.to_series(index)).str.strip_chars() for _, frame in self.cells.frames(token))
-        return pl.concat([part.set(part.is_in(ABSENT).fill_null(False), None) for part in parts])
+        return pl.concat(self.cells.map(lambda _, frame: as_text(frame.to_series(index)), token))
 
 
 def _natural(text: str) -> tuple[list[str | tuple[int, str]], str]:

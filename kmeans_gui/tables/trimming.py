@@ -1,6 +1,7 @@
 """Takes from a grid what surrounds its table: empty rows and columns, footnotes and totals."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import polars as pl
@@ -15,8 +16,10 @@ def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
     """In a single column, though, an empty row is the only way to write a missing value."""
     if frame.width == 1:
         return frame
-    rows = _is_blank(frame.to_series(0)).arg_true()
-    for index in range(1, frame.width):
+    # Whatever sorts before "!" is empty or starts with a blank, and comparing is far quicker than trimming.
+    first = frame.to_series(0)
+    rows = ((first < "!").fill_null(True) if first.dtype == pl.String else first.is_null()).arg_true()
+    for index in range(frame.width):
         if rows.is_empty():
             return frame
         rows = rows.filter(_is_blank(frame.to_series(index).gather(rows)))
@@ -29,11 +32,15 @@ def empty_rows_note(count: int) -> tuple[str, ...]:
 
 def without_empty_columns(grid: Grid) -> Grid:
     """Drop columns with neither a name nor a cell, such as a separator at the end of each line makes."""
-    empty = [index for index, name in enumerate(grid.names) if not name.strip()]
-    for _, frame in grid.cells.frames() if empty else ():
-        empty = [index for index in empty if _is_empty(frame.to_series(index))]
-        if not empty:
-            break
+    unnamed = [index for index, name in enumerate(grid.names) if not name.strip()]
+    first = text_rows(grid.cells.rows(np.array([0])))[0] if unnamed else []
+    suspects = [index for index in unnamed if not first[index].strip()]
+    empty = set(suspects)
+    if suspects:
+        for blank in grid.cells.only(suspects).map(
+            lambda _, frame: [_is_blank(cells).all() for cells in frame]
+        ):
+            empty.intersection_update(compress(suspects, blank))
     if not empty:
         return grid
     kept = sorted(set(range(len(grid.names))).difference(empty))
@@ -54,8 +61,8 @@ def without_totals(grid: Grid, numbers: list[np.ndarray]) -> Grid:
 
 
 def _tail(grid: Grid) -> list[list[str]]:
-    n_rows = grid.cells.n_rows
-    return text_rows(grid.cells.rows(np.arange(max(n_rows - FOOTER_ROWS, 0), n_rows)))
+    n_rows, count = grid.cells.n_rows, FOOTER_ROWS if len(grid.names) < 500 else 5
+    return text_rows(grid.cells.rows(np.arange(max(n_rows - count, 0), n_rows)))
 
 
 def _shortened(grid: Grid, tail: list[list[str]], count: int, what: str) -> Grid:
@@ -64,10 +71,6 @@ def _shortened(grid: Grid, tail: list[list[str]], count: int, what: str) -> Grid
     filled = [row for row in tail[-count:] if "".join(row).strip()]
     notes = (f"Skipped {counted(len(filled), 'row')} {what}: {quoted_row(filled[0])}.",) if filled else ()
     return replace(grid, cells=grid.cells.head(grid.cells.n_rows - count), notes=grid.notes + notes)
-
-
-def _is_empty(cells: pl.Series) -> bool:
-    return (cells.is_empty() or not str(cells[0] or "").strip()) and _is_blank(cells).all()
 
 
 def _is_blank(cells: pl.Series) -> pl.Series:

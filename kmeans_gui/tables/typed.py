@@ -14,7 +14,7 @@ from kmeans_gui.tables.bounds import check_memory, check_shape, check_unpacked
 from kmeans_gui.tables.cells import Cells
 from kmeans_gui.tables.grid import Grid
 from kmeans_gui.tables.options import ReadOptions
-from kmeans_gui.tables.waiting import abandonable
+from kmeans_gui.tables.threads import abandonable
 
 
 def read_parquet(

@@ -12,11 +12,11 @@ import numpy as np
 import polars as pl
 
 from kmeans_gui.progress import Token
-from kmeans_gui.tables.cells import as_text
+from kmeans_gui.tables.cells import Result, as_text
 from kmeans_gui.tables.names import says_identifier, says_postal_code
 from kmeans_gui.tables.notation import ANY_NUMBER
 from kmeans_gui.tables.table import Column, Table
-from kmeans_gui.tables.waiting import abandonable
+from kmeans_gui.tables.threads import abandonable
 
 _FORMULA = r"^\s*[=+\-@]"
 _HARMLESS = rf"{ANY_NUMBER}|^\s*(?:[+\-]+|(?i:[+\-](?:inf|infinity|nan)))\s*$"
@@ -29,8 +29,17 @@ class Output:
     columns: tuple[Column, ...]  # those of the table that are written; the added ones follow
     names: tuple[str, ...]  # unique
     header: tuple[str, ...]  # as written
-    blocks: Callable[[], Iterator[tuple[int, pl.DataFrame]]]  # each with its first row
+    extend: Callable[
+        [int, pl.DataFrame], pl.DataFrame
+    ]  # from a block of the table to the block that is written
     token: Token | None
+
+    def map(
+        self, work: Callable[[int, pl.DataFrame], Result], span: tuple[float, float] = (0, 1)
+    ) -> Iterator[Result]:
+        return self.table.cells.map(
+            lambda start, frame: work(start, self.extend(start, frame)), self.token, span
+        )
 
 
 def holds_quantities(column: Column) -> bool:
@@ -77,13 +86,12 @@ def _text_pieces(output: Output, separator: str, decimal: str) -> Iterator[bytes
     yield re.sub(rb"^ID[\w ]*(?=%b|\n)" % separator.encode(), rb'"\g<0>"', header)
     is_safe = [column.is_numeric and not column.unreadable for column in output.columns]
     is_safe += [False] * (len(output.header) - len(is_safe))
-    for _, block in output.blocks():
-        yield _csv(
-            pl.DataFrame(
-                [_cell_text(cells, safe, decimal) for cells, safe in zip(block, is_safe, strict=True)]
-            ),
-            separator,
-        )
+
+    def as_csv(_: int, block: pl.DataFrame) -> bytes:
+        columns = [_cell_text(cells, safe, decimal) for cells, safe in zip(block, is_safe, strict=True)]
+        return _csv(pl.DataFrame(columns), separator)
+
+    yield from output.map(as_csv)
 
 
 def _cell_text(cells: pl.Series, is_safe: bool, decimal: str) -> pl.Series:
@@ -119,15 +127,17 @@ def write_parquet(output: Output, path: Path) -> None:
         for index, column in enumerate(output.columns)
         if holds_quantities(column) and not column.unreadable
     }
-    frames = []
-    for start, block in output.blocks():
+
+    def typed(start: int, block: pl.DataFrame) -> pl.DataFrame:
         series = block.get_columns()
         for index, column in numeric.items():
             if series[index].dtype == pl.String:
                 series[index] = _as_numbers(
                     column, output.table.numbers(column.name)[start : start + block.height]
                 )
-        frames.append(pl.DataFrame(dict(zip(output.names, series, strict=True))))
+        return pl.DataFrame(dict(zip(output.names, series, strict=True)))
+
+    frames = list(output.map(typed, (0, 0.5)))
     with path.open("wb") as file:
         save_parquet(frames, file, output.token)
 

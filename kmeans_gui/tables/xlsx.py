@@ -19,14 +19,18 @@ _SLICE_CELLS = 10_000
 _DATE_FORMATS = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
 
 
+def check_sheet_size(n_rows: int, n_columns: int) -> None:
+    if n_rows > _MAX_ROWS or n_columns > _MAX_COLUMNS:
+        raise LimitError(
+            f"An Excel sheet holds {_MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns, and this table is "
+            "larger. Export it as .csv or .parquet."
+        )
+
+
 def write_xlsx(output: Output, path: Path) -> None:
     import xlsxwriter  # slow to import, and seldom needed
 
-    if output.table.n_rows > _MAX_ROWS or len(output.header) > _MAX_COLUMNS:
-        raise LimitError(
-            f"An Excel sheet holds {_MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns, and this table is larger. "
-            "Export it as .csv or .parquet."
-        )
+    check_sheet_size(output.table.n_rows, len(output.header))
     # The library spools rows to files, which it would leave behind after a failure.
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as spool:
         book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": spool, "use_zip64": True})
@@ -42,7 +46,9 @@ def _fill(book: Any, output: Output) -> None:
     sheet.freeze_panes(1, 0)
     bold = book.add_format({"bold": True})
     dates = {dtype: book.add_format({"num_format": code}) for dtype, code in _DATE_FORMATS.items()}
-    styles = [dates.get(dtype.base_type()) for dtype in next(output.blocks())[1].dtypes]  # type: ignore[call-overload]
+    styles = [
+        dates.get(dtype.base_type()) for dtype in output.extend(0, output.table.cells.first_block()).dtypes
+    ]  # type: ignore[call-overload]
     for index, name in enumerate(output.header):
         sheet.set_column(index, index, min(max(len(name) + 2, 19 if styles[index] else 10), 40))
         _write_text(sheet, 0, index, name, bold)
@@ -74,7 +80,7 @@ def _rows(output: Output) -> Iterator[tuple[Any, ...]]:
         for index, column in enumerate(output.columns)
         if holds_quantities(column)
     }
-    for start, block in output.blocks():
+    for start, block in output.table.cells.map(lambda start, frame: (start, output.extend(start, frame))):
         for part in block.iter_slices(max(_SLICE_CELLS // block.width, 10)):
             if output.token:
                 output.token.advance(0.9 * start / table.n_rows)
