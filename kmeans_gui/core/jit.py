@@ -10,6 +10,7 @@ from kmeans_gui.core.kernel_cache import KernelCache
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_PART = _OPTIONS | {"_nrt": False, "forceinline": True, "no_cpython_wrapper": True}
 _REORDER = {"reassoc", "contract"}
 
 
@@ -30,7 +31,12 @@ def summing_kernel(function: Function) -> Function:
 
 def inlined(function: Function) -> Function:
     """Part of a bare kernel, which Python cannot call."""
-    return cast(Function, numba.njit(**_OPTIONS, _nrt=False, forceinline=True, no_cpython_wrapper=True)(function))
+    return cast(Function, numba.njit(**_PART)(function))
+
+
+def inlined_sum(function: Function) -> Function:
+    """The same, with sums that may be reordered."""
+    return cast(Function, numba.njit(**_PART, fastmath=_REORDER)(function))
 
 
 def _cached(function: Function, **options: Any) -> Function:

@@ -29,7 +29,9 @@ _SHARED_SOURCES = (Path(__file__).with_name("jit.py"), Path(__file__).with_name(
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("kmeans-studio") / "kernels")
+    return Path(
+        os.environ.get("NUMBA_CACHE_DIR") or platformdirs.user_cache_path("kmeans-studio") / "kernels"
+    )
 
 
 class KernelCache(caching.NullCache):
@@ -65,7 +67,9 @@ class KernelCache(caching.NullCache):
 
     def _seal(self, code: bytes) -> bytes:
         versions = f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode()
-        return hashlib.sha256(b"".join([versions, *map(_stamp, (self._source, *_SHARED_SOURCES)), code])).digest()
+        return hashlib.sha256(
+            b"".join([versions, *map(_stamp, (self._source, *_SHARED_SOURCES)), code])
+        ).digest()
 
 
 @cache

@@ -5,32 +5,24 @@ skips rows that cannot have moved, and single precision decides the rest unless 
 
 A tally is a (k, d + 2) array: for each cluster, the sums of its rows' offsets from its anchor, then the sum
 of their squared lengths, then their weight. Offsets keep their digits however far the data is from zero.
+Empty `weights` count every row once. Indices are cast to unsigned to spare the test for negative ones.
 """
 
 import math
 
 import numpy as np
 
-from kmeans_gui.core.jit import kernel, summing_kernel
-from kmeans_gui.core.lanes import (
-    WIDTH,
-    add_product,
-    add_squared_gap,
-    load,
-    prefetch,
-    root,
-    splat,
-    store,
-    where_less,
-)
+from kmeans_gui.core import lanes
+from kmeans_gui.core.jit import bare_kernel, inlined, inlined_sum
+from kmeans_gui.core.lanes import WIDTH
 
-SQUARES, WEIGHT = -2, -1
+WEIGHT = -1  # its column in a tally
 _ROUNDING = 2.0**-23  # twice the relative error of one single-precision operation
 _UNDERFLOW = 1e-17  # single precision loses the squares of smaller distances
 _FAR = 1e37  # stands in for a squared distance that overflows, or for the runner-up when k is 1
 
 
-@kernel
+@inlined
 def _exact_nearest(X: np.ndarray, row: int, centers: np.ndarray) -> int:
     nearest, least = 0, math.inf
     for slot in range(centers.shape[0]):
@@ -43,33 +35,7 @@ def _exact_nearest(X: np.ndarray, row: int, centers: np.ndarray) -> int:
     return nearest
 
 
-@kernel
-def _screen_tile(tile: np.ndarray, screen: np.ndarray) -> None:
-    """Below the tile's d columns, write each row's nearest slot and a lower bound on its lead."""
-    k, d = screen.shape
-    zero = splat(np.float32(0))
-    nearest, first, second = zero, splat(np.float32(_FAR)), splat(np.float32(_FAR))
-    for slot in range(k):
-        squared = zero
-        for j in range(d):
-            squared = add_squared_gap(squared, load(tile, j * WIDTH), splat(screen[slot, j]))
-        loser = where_less(squared, first, first, squared)
-        second = where_less(loser, second, loser, second)
-        nearest = where_less(squared, first, splat(np.float32(slot)), nearest)
-        first = where_less(squared, first, squared, first)
-    length = zero
-    for j in range(d):
-        length = add_squared_gap(length, load(tile, j * WIDTH), zero)
-    # Each distance is off by a share of itself (summing) and a share of the row's length (rounding the inputs).
-    error = (d / 2 + 8) * _ROUNDING
-    lead = add_product(splat(np.float32(-_UNDERFLOW)), root(second), splat(np.float32(1 - error)))
-    lead = add_product(lead, root(first), splat(np.float32(-1 - error)))
-    lead = add_product(lead, root(length), splat(np.float32(-4 * _ROUNDING)))
-    store(tile, d * WIDTH, nearest)
-    store(tile, (d + 1) * WIDTH, lead)
-
-
-@summing_kernel
+@inlined_sum
 def _count(X: np.ndarray, row: int, weight: float, slot: int, anchors: np.ndarray, tally: np.ndarray) -> None:
     d = X.shape[1]
     squared = 0.0
@@ -77,76 +43,147 @@ def _count(X: np.ndarray, row: int, weight: float, slot: int, anchors: np.ndarra
         offset = X[row, j] - anchors[slot, j]
         tally[slot, j] += weight * offset
         squared += offset * offset
-    tally[slot, d] += weight * squared
-    tally[slot, d + 1] += weight
+    tally[slot, np.uint64(d)] += weight * squared
+    tally[slot, np.uint64(d + 1)] += weight
 
 
-@kernel
+@inlined
+def _screen(tiles: np.ndarray, offset: int, points: np.ndarray) -> tuple[lanes.Lanes, lanes.Lanes]:
+    """For each row of a tile, the nearest of the centres in `points` and a lower bound on its lead."""
+    k, d = points.shape[0] - 1, points.shape[1]  # the last point is the origin
+    tag = 1
+    while tag < k - 1:
+        tag = 2 * tag + 1
+    first = second = lanes.splat(_FAR)
+    for slot in range(k):
+        # The slot rides in the lowest bits of the distance, so one comparison keeps both.
+        squared = lanes.with_bits(lanes.squared_distances(tiles, offset, points, slot, d), ~tag, slot)
+        second = lanes.least(second, lanes.greatest(first, squared))
+        first = lanes.least(first, squared)
+    length = lanes.root(lanes.squared_distances(tiles, offset, points, k, d))
+    # A distance is off by a share of itself (summing, tagging) and of the row's length (rounding the inputs).
+    error = (d / 2 + tag / 2 + 8) * _ROUNDING
+    lead = lanes.add_product(lanes.splat(-_UNDERFLOW), length, lanes.splat(-4 * _ROUNDING))
+    lead = lanes.add_product(lead, lanes.root(second), lanes.splat(1 - error))
+    lead = lanes.add_product(lead, lanes.root(first), lanes.splat(-1 - error))
+    return lanes.with_bits(first, tag, 0), lead
+
+
+@inlined
+def _list_due(expiry: np.ndarray, clock: float, start: int, stop: int, due: np.ndarray) -> int:
+    n_due = 0
+    for first in range(start, stop, WIDTH):
+        bits = lanes.not_above(lanes.load(expiry, first), lanes.splat(clock))
+        if first + WIDTH > stop:
+            bits &= (1 << (stop - first)) - 1
+        while bits:
+            due[np.uint64(n_due)] = first + lanes.lowest_bit(bits)
+            n_due += 1
+            bits &= bits - 1
+    return n_due
+
+
+@bare_kernel
 def assign_rows(
     X: np.ndarray,
     weights: np.ndarray,
-    start: int,
-    stop: int,
+    packed: np.ndarray,
     origin: np.ndarray,
     scale: float,
+    start: int,
+    stop: int,
     centers: np.ndarray,
     labels: np.ndarray,
-    leads: np.ndarray,
-    drift: np.ndarray,
+    expiry: np.ndarray,
+    clock: float,
     anchors: np.ndarray,
     tally: np.ndarray,
-    screen: np.ndarray,
+    points: np.ndarray,
     tile: np.ndarray,
     due: np.ndarray,
 ) -> tuple[float, int]:
-    """Give each row its nearest centre, and tally the changes. Returns the weight moved and the rows measured.
+    """Give each row its nearest centre, and tally the changes. Returns the weight moved and the rows due.
 
-    `leads[row] - drift[label]` bounds from below how much nearer a row's own centre is than any other
-    (Hamerly's two bounds in one), so a pass writes only to the rows it measures. A label of -1 means none yet.
-    Empty `weights` count every row once; empty `leads` ask for labels alone. The last three are scratch space.
+    A row's lead is how much nearer its own centre is than any other, and the clock adds up how much any lead
+    can have shrunk. A row is due again once the clock reaches its expiry: Hamerly's two bounds in one number.
+    Labels start at -1. An empty `expiry` asks for labels alone. `packed` is X as tiles, or empty. `start` is
+    a multiple of WIDTH, and `expiry` is padded to one. The last three arguments are scratch space.
     """
     k, d = centers.shape
-    tracking = leads.shape[0] > 0
     for slot in range(k):
         for j in range(d):
-            screen[slot, j] = (centers[slot, j] - origin[j]) * scale
-    n_due = 0
-    for i in range(start, stop):
-        row = np.uint64(i)
-        due[np.uint64(n_due)] = row
-        n_due += not (tracking and leads[row] > drift[np.uint32(labels[row] + 1)])
+            points[slot, j] = (centers[slot, j] - origin[j]) * scale
+    tracking = expiry.shape[0] > 0
+    n_due = _list_due(expiry, clock, start, stop, due) if tracking else stop - start
+    # With most rows due, it is quicker to take them all than to pick them out.
+    in_order = n_due > (0.4 if packed.shape[0] else 0.8) * (stop - start)
+    n_rows = stop - start if in_order else n_due
+    for i in range(0 if in_order else n_rows, n_rows + 2 * WIDTH):
+        due[np.uint64(i)] = start + i if i < n_rows else start
     moved = 0.0
-    for first in range(0, n_due, WIDTH):
-        count = WIDTH if first + WIDTH < n_due else n_due - first
-        for lane in range(count):
-            row = due[np.uint64(first + lane)]
-            if first + lane + WIDTH < n_due:
-                ahead = due[np.uint64(first + lane + WIDTH)] * d
-                prefetch(X, ahead)
-                prefetch(X, ahead + d - 1)
-            for j in range(d):
-                tile[j, lane] = (X[row, j] - origin[j]) * scale
-        _screen_tile(tile, screen)
-        for lane in range(count):
-            row = due[np.uint64(first + lane)]
-            lead = tile[d + 1, lane]
-            slot = np.int64(tile[d, lane])
-            if not lead > 0:
-                slot, lead = _exact_nearest(X, row, centers), np.float32(0)
+    for first in range(0, n_rows, WIDTH):
+        is_packed = in_order and packed.shape[0] > 0
+        if not in_order:
+            for lane in range(WIDTH):
+                ahead = due[np.uint64(first + lane + WIDTH)]
+                lanes.prefetch(labels, ahead + 0)
+                lanes.prefetch(X, ahead * d)
+                lanes.prefetch(X, ahead * d + d - 1)
+        if not is_packed:
+            lanes.fill_tile(tile, 0, X, d, due, first, origin, scale)
+        slots, leads = _screen(packed if is_packed else tile, (start + first) * d if is_packed else 0, points)
+        unsure = lanes.not_above(leads, lanes.splat(0.0))
+        expiries = lanes.add_product(lanes.splat(clock * (1 - 2 * _ROUNDING)), leads, lanes.splat(1.0))
+        found = n_rows + 2 * WIDTH
+        lanes.store(due, found, slots)
+        if in_order and first + WIDTH <= n_rows:
             if tracking:
-                leads[row] = (lead + drift[np.uint64(slot + 1)]) * np.float32(1 - 2 * _ROUNDING)
-                before = np.int64(labels[row])
-                if slot != before:
-                    weight = weights[row] if weights.shape[0] else 1.0
-                    moved += weight
-                    _count(X, row, weight, slot, anchors, tally)
-                    if before >= 0:
-                        _count(X, row, -weight, before, anchors, tally)
+                lanes.store(expiry, start + first, expiries)
+                bits = unsure | lanes.unlike(slots, lanes.load(labels, start + first))
+            else:
+                lanes.store(labels, start + first, slots)
+                bits = unsure
+        else:
+            lanes.store(tile, 0, expiries)
+            bits = 0
+            for lane in range(WIDTH if first + WIDTH < n_rows else n_rows - first):
+                row = due[np.uint64(first + lane)]
+                if tracking:
+                    expiry[row] = tile[0, 0, lane]
+                bits |= (unsure >> lane & 1 | (labels[row] != due[np.uint64(found + lane)])) << lane
+        while bits:
+            lane = lanes.lowest_bit(bits)
+            bits &= bits - 1
+            row = due[np.uint64(first + lane)]
+            slot = _exact_nearest(X, row, centers) if unsure >> lane & 1 else due[np.uint64(found + lane)]
+            before = labels[row]
             labels[row] = slot
+            if tracking and slot != before:
+                weight = weights[row] if weights.shape[0] else 1.0
+                moved += weight
+                _count(X, row, weight, np.uint32(slot), anchors, tally)
+                if before >= 0:
+                    _count(X, row, -weight, np.uint32(before), anchors, tally)
     return moved, n_due
 
 
-@kernel
+@bare_kernel
+def pack_tiles(
+    X: np.ndarray,
+    origin: np.ndarray,
+    scale: float,
+    start: int,
+    stop: int,
+    tiles: np.ndarray,
+    rows: np.ndarray,
+) -> None:
+    for first in range(start, stop, WIDTH):
+        for lane in range(WIDTH):
+            rows[lane] = first + lane if first + lane < stop else first
+        lanes.fill_tile(tiles, first * X.shape[1], X, X.shape[1], rows, 0, origin, scale)
+
+
+@bare_kernel
 def tally_rows(
     X: np.ndarray,
     weights: np.ndarray,
@@ -156,67 +193,52 @@ def tally_rows(
     anchors: np.ndarray,
     tally: np.ndarray,
 ) -> None:
-    for row in range(start, stop):
-        _count(X, row, weights[row] if weights.shape[0] else 1.0, np.int64(labels[row]), anchors, tally)
+    for i in range(start, stop):
+        row = np.uint32(i)
+        _count(X, row, weights[row] if weights.shape[0] else 1.0, np.uint32(labels[row]), anchors, tally)
 
 
-@kernel
+@bare_kernel
 def find_means(
     tally: np.ndarray, anchors: np.ndarray, centers: np.ndarray, means: np.ndarray
-) -> tuple[float, float, float, bool]:
-    """Fill `means`. Returns the sums of squares about anchors, centres and means, and whether any is empty."""
+) -> tuple[float, float, float, float, bool]:
+    """Fill `means`. Returns the sums of squares about the anchors, the centres and the means; the two longest
+    ways from a centre to its mean, added; and whether a cluster is empty."""
     k, d = centers.shape
-    about_anchors = about_means = excess = 0.0
+    about_anchors = about_means = excess = longest = second = 0.0
     any_empty = False
     for slot in range(k):
         weight = tally[slot, d + 1]
         any_empty |= weight == 0
-        about_anchors += abs(tally[slot, d])
+        about_anchors += tally[slot, d]
         about_means += tally[slot, d]
+        way = 0.0
         for j in range(d):
-            total, anchor = tally[slot, j], anchors[slot, j]
-            means[slot, j] = anchor if weight else centers[slot, j]
-            if weight and total:
-                # Exact for whole numbers, so that their ties fall as they do on paper.
-                means[slot, j] = (anchor * weight + total) / weight
-                about_means -= total / weight * total
+            total, anchor, mean = tally[slot, j], anchors[slot, j], centers[slot, j]
             if weight:
-                gap = centers[slot, j] - anchor - total / weight
+                gap = mean - anchor - total / weight
                 excess += weight * gap * gap
-    return about_anchors, about_means + excess, about_means, any_empty
+                about_means -= total / weight * total
+                # Exact for whole numbers, so that their ties fall as they do on paper.
+                mean = (anchor * weight + total) / weight if total else anchor
+            means[slot, j] = mean
+            way += (mean - centers[slot, j]) * (mean - centers[slot, j])
+        if way > longest:
+            longest, second = way, longest
+        elif way > second:
+            second = way
+    return about_anchors, about_means + excess, about_means, math.sqrt(longest) + math.sqrt(second), any_empty
 
 
-@kernel
-def add_drift(
-    before: np.ndarray, after: np.ndarray, scale: float, drift: np.ndarray, shifts: np.ndarray
-) -> None:
-    """A row's lead shrinks by at most its own centre's shift plus the largest shift of another."""
-    k, d = before.shape
-    largest = second = 0.0
-    for slot in range(k):
-        squared = 0.0
-        for j in range(d):
-            gap = (after[slot, j] - before[slot, j]) * scale
-            squared += gap * gap
-        shift = shifts[slot] = math.sqrt(squared)
-        if shift > largest:
-            largest, second = shift, largest
-        elif shift > second:
-            second = shift
-    for slot in range(k):
-        other = second if shifts[slot] == largest else largest
-        drift[slot + 1] = (drift[slot + 1] + shifts[slot] + other) * (1 + _ROUNDING)
-
-
-@kernel
+@bare_kernel
 def move_single_rows(
     X: np.ndarray,
+    scale: float,
     start: int,
     stop: int,
-    scale: float,
     labels: np.ndarray,
-    leads: np.ndarray,
-    drift: np.ndarray,
+    expiry: np.ndarray,
+    clock: float,
     anchors: np.ndarray,
     tally: np.ndarray,
 ) -> int:
@@ -227,61 +249,37 @@ def move_single_rows(
         if tally[slot, d + 1] < smallest:
             smallest = tally[slot, d + 1]
     moved = 0
-    for row in range(start, stop):
-        own = best = np.int64(labels[row])
+    for i in range(start, stop):
+        row = np.uint32(i)
+        own = best = np.uint32(labels[row])
         size = tally[own, d + 1]
         if size < 2:
             continue
         squared = _squared_to_mean(X, row, own, anchors, tally)
         saving = squared * size / (size - 1) * (1 - 1e-9)
-        lead = (leads[row] - drift[own + 1]) / scale
+        lead = (expiry[row] - clock) / scale
         runner_up = math.sqrt(squared) + lead
         if lead > 0 and runner_up * runner_up * smallest / (smallest + 1) > saving:
             continue
-        for slot in range(k):
-            size = tally[slot, d + 1]
+        for other in range(k):
+            slot, size = np.uint32(other), tally[other, d + 1]
             cost = _squared_to_mean(X, row, slot, anchors, tally) * size / (size + 1)
             if slot != own and cost < saving:
                 best, saving = slot, cost
         if best != own:
             _count(X, row, -1.0, own, anchors, tally)
             _count(X, row, 1.0, best, anchors, tally)
-            labels[row], leads[row] = best, 0
+            labels[row], expiry[row] = best, 0
             moved += 1
     return moved
 
 
-@summing_kernel
+@inlined_sum
 def _squared_to_mean(X: np.ndarray, row: int, slot: int, anchors: np.ndarray, tally: np.ndarray) -> float:
     d = X.shape[1]
     share = 1 / tally[slot, d + 1]
     squared = 0.0
     for j in range(d):
-        offset = X[row, j] - anchors[slot, j]
-        gap = offset - tally[slot, j] * share
+        gap = X[row, j] - anchors[slot, j] - tally[slot, j] * share
         squared += gap * gap
     return squared
-
-
-@summing_kernel
-def own_squares(
-    X: np.ndarray, start: int, stop: int, centers: np.ndarray, labels: np.ndarray, out: np.ndarray
-) -> None:
-    for row in range(start, stop):
-        slot = labels[row]
-        squared = 0.0
-        for j in range(X.shape[1]):
-            gap = X[row, j] - centers[slot, j]
-            squared += gap * gap
-        out[row] = squared
-
-
-@summing_kernel
-def all_squares(X: np.ndarray, start: int, stop: int, centers: np.ndarray, out: np.ndarray) -> None:
-    for row in range(start, stop):
-        for slot in range(centers.shape[0]):
-            squared = 0.0
-            for j in range(X.shape[1]):
-                gap = X[row, j] - centers[slot, j]
-                squared += gap * gap
-            out[row, slot] = squared

@@ -1,10 +1,14 @@
-"""`Lanes`: 64 single-precision numbers that a kernel keeps in vector registers and treats as one.
+"""`Lanes`: 32 single-precision numbers that a kernel keeps in vector registers and treats as one.
 
-numba vectorises loops over memory only, so a running sum is stored and loaded again at every step. These
-few operations let it stay in registers. LLVM splits the 64 lanes into whatever the processor has.
+numba vectorises only loops over memory, so a running sum is stored and loaded again at every step. These
+few operations let it stay in registers. LLVM splits the lanes into whatever the processor has.
+
+A tile is WIDTH rows turned on their side: a (d, WIDTH) block with one row in each lane. Offsets count
+elements from the start of a C-contiguous array.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from llvmlite import ir
@@ -12,10 +16,12 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
-WIDTH = 64
+WIDTH = 32
 
 _INT = ir.IntType(32)
-_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
+_INTS = ir.VectorType(_INT, WIDTH)
+_GROUP = 8  # rows turned at once: their addresses must fit in the general registers
 
 
 class Lanes(types.Type):
@@ -26,10 +32,7 @@ class Lanes(types.Type):
 @register_model(Lanes)
 class _InRegisters(models.PrimitiveModel):
     def __init__(self, manager: Any, numba_type: Any) -> None:
-        super().__init__(manager, numba_type, _VECTOR)
-
-
-_LANES = Lanes()
+        super().__init__(manager, numba_type, _FLOATS)
 
 
 def _operation(returns: Any) -> Callable[[Callable[..., Any]], Any]:
@@ -37,14 +40,10 @@ def _operation(returns: Any) -> Callable[[Callable[..., Any]], Any]:
 
     def define(emit: Callable[..., Any]) -> Any:
         def generate(context: Any, builder: Any, signature: Any, packed: Any) -> Any:
-            values = [
-                context.make_array(kind)(context, builder, value).data
-                if isinstance(kind, types.Array)
-                else value
-                for kind, value in zip(
-                    signature.args[0], cgutils.unpack_tuple(builder, packed[0]), strict=True
-                )
-            ]
+            values = cgutils.unpack_tuple(builder, packed[0])
+            for place, kind in enumerate(signature.args[0]):
+                if isinstance(kind, types.Array):
+                    values[place] = context.make_array(kind)(context, builder, values[place]).data
             return emit(builder, *values) or context.get_dummy_value()
 
         def declare(_context: Any, *arguments: Any) -> Any:
@@ -60,64 +59,149 @@ def _call(builder: Any, name: str, returns: Any, *values: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, signature, name), values)
 
 
-def _address(builder: Any, array: Any, offset: Any, kind: Any) -> Any:
+def _address(builder: Any, array: Any, offset: Any, kind: Any = _FLOATS) -> Any:
     return builder.bitcast(builder.gep(array, [offset]), kind.as_pointer())
 
 
-@_operation(_LANES)
+def _element(builder: Any, array: Any, offset: Any, further: Any) -> Any:
+    return builder.load(builder.gep(builder.gep(array, [offset]), [further]))
+
+
+def _spread(builder: Any, number: Any, width: int = WIDTH) -> Any:
+    first = builder.insert_element(ir.VectorType(number.type, width)(ir.Undefined), number, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, width)(None))
+
+
+def _on_bits(builder: Any, name: str, a: Any, b: Any) -> Any:
+    bits = _call(
+        builder, f"llvm.{name}.v{WIDTH}i32", _INTS, builder.bitcast(a, _INTS), builder.bitcast(b, _INTS)
+    )
+    return builder.bitcast(bits, _FLOATS)
+
+
+def _mask(builder: Any, flags: Any) -> Any:
+    return builder.zext(builder.bitcast(flags, ir.IntType(WIDTH)), ir.IntType(64))
+
+
+@contextmanager
+def _counting(builder: Any, count: Any) -> Iterator[Any]:
+    """A loop that LLVM may not unroll: it would run out of registers, and take longer to compile."""
+    with cgutils.for_range(builder, count) as loop:
+        yield loop.index
+        body = builder.block
+    rule = builder.module.add_metadata(["llvm.loop.unroll.disable"])
+    identity = ir.MDValue(builder.module, [], name=str(len(builder.module.metadata)))
+    identity.operands = (identity, rule)
+    body.terminator.set_metadata("llvm.loop", identity)
+
+
+@_operation(Lanes())
 def splat(builder: Any, number: Any) -> Any:
-    """splat(float32): that number in every lane."""
-    first = builder.insert_element(_VECTOR(ir.Undefined), number, _INT(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(_INT, WIDTH)(None))
+    """That float64 in every lane."""
+    return _spread(builder, builder.fptrunc(number, ir.FloatType()))
 
 
-@_operation(_LANES)
+@_operation(Lanes())
 def load(builder: Any, array: Any, offset: Any) -> Any:
-    """load(array, offset): the numbers from that flat offset on."""
-    return builder.load(_address(builder, array, offset, _VECTOR), align=4)
+    """The bits of WIDTH elements of 32 bits."""
+    return builder.load(_address(builder, array, offset), align=4)
 
 
 @_operation(types.none)
 def store(builder: Any, array: Any, offset: Any, lanes: Any) -> None:
-    """store(array, offset, lanes): the reverse of load."""
-    builder.store(lanes, _address(builder, array, offset, _VECTOR), align=4)
-
-
-@_operation(_LANES)
-def add_squared_gap(builder: Any, total: Any, a: Any, b: Any) -> Any:
-    """add_squared_gap(total, a, b): total + (a - b)²."""
-    gap = builder.fsub(a, b)
-    return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _VECTOR, gap, gap, total)
-
-
-@_operation(_LANES)
-def add_product(builder: Any, total: Any, a: Any, b: Any) -> Any:
-    """add_product(total, a, b): total + a * b."""
-    return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _VECTOR, a, b, total)
-
-
-@_operation(_LANES)
-def where_less(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
-    """where_less(a, b, then, otherwise): `then` in the lanes where a < b."""
-    return builder.select(builder.fcmp_ordered("<", a, b), then, otherwise)
-
-
-@_operation(_LANES)
-def root(builder: Any, lanes: Any) -> Any:
-    """root(lanes): the square roots."""
-    return _call(builder, f"llvm.sqrt.v{WIDTH}f32", _VECTOR, lanes)
+    builder.store(lanes, _address(builder, array, offset), align=4)
 
 
 @_operation(types.none)
 def prefetch(builder: Any, array: Any, offset: Any) -> None:
-    """prefetch(array, offset): start fetching that place from memory, without waiting for it."""
+    """Start fetching that place from memory, without waiting for it."""
     address = _address(builder, array, offset, ir.IntType(8))
     _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
 
+@_operation(types.none)
+def fill_tile(
+    builder: Any, tiles: Any, offset: Any, X: Any, d: Any, rows: Any, first: Any, origin: Any, scale: Any
+) -> None:
+    """Make the tile at `offset` from (X[rows[first : first + WIDTH]] - origin) * scale."""
+    single = ir.VectorType(ir.FloatType(), _GROUP)
+    with _counting(builder, d.type(WIDTH // _GROUP)) as group:
+        lane = builder.mul(group, d.type(_GROUP))
+        members = (_element(builder, rows, builder.add(first, lane), _INT(i)) for i in range(_GROUP))
+        starts = [builder.mul(builder.zext(row, d.type), d) for row in members]
+        target = builder.gep(tiles, [builder.add(offset, lane)])
+        with _counting(builder, d) as j:
+            values = ir.VectorType(ir.DoubleType(), _GROUP)(ir.Undefined)
+            for i, start in enumerate(starts):
+                values = builder.insert_element(values, _element(builder, X, start, j), _INT(i))
+            values = builder.fsub(values, _spread(builder, _element(builder, origin, j, _INT(0)), _GROUP))
+            values = builder.fptrunc(builder.fmul(values, _spread(builder, scale, _GROUP)), single)
+            builder.store(values, _address(builder, target, builder.mul(j, d.type(WIDTH)), single), align=4)
+
+
+@_operation(Lanes())
+def squared_distances(builder: Any, tiles: Any, offset: Any, points: Any, point: Any, d: Any) -> Any:
+    """From each row of the tile at `offset` to points[point]."""
+    total = cgutils.alloca_once_value(builder, _FLOATS(None))
+    tile, start = builder.gep(tiles, [offset]), builder.mul(point, d)
+    with _counting(builder, d) as j:
+        column = builder.load(_address(builder, tile, builder.mul(j, d.type(WIDTH))), align=4)
+        gap = builder.fsub(_spread(builder, _element(builder, points, start, j)), column)
+        builder.store(
+            _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _FLOATS, gap, gap, builder.load(total)), total
+        )
+    return builder.load(total)
+
+
+@_operation(Lanes())
+def add_product(builder: Any, total: Any, a: Any, b: Any) -> Any:
+    return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _FLOATS, a, b, total)
+
+
+@_operation(Lanes())
+def root(builder: Any, lanes: Any) -> Any:
+    return _call(builder, f"llvm.sqrt.v{WIDTH}f32", _FLOATS, lanes)
+
+
 @_operation(types.float32)
 def lane_sum(builder: Any, lanes: Any) -> Any:
-    """lane_sum(lanes): their total, added in whichever order suits the processor."""
+    """The total, added in whichever order suits the processor."""
     total = _call(builder, f"llvm.vector.reduce.fadd.v{WIDTH}f32", ir.FloatType(), ir.FloatType()(0), lanes)
     total.fastmath.add("reassoc")
     return total
+
+
+@_operation(Lanes())
+def least(builder: Any, a: Any, b: Any) -> Any:
+    """For numbers that are not negative, whose bits sort as they do. NaN counts as the greatest."""
+    return _on_bits(builder, "umin", a, b)
+
+
+@_operation(Lanes())
+def greatest(builder: Any, a: Any, b: Any) -> Any:
+    return _on_bits(builder, "umax", a, b)
+
+
+@_operation(Lanes())
+def with_bits(builder: Any, lanes: Any, keep: Any, put: Any) -> Any:
+    """lanes & keep | put, on the bits."""
+    keep, put = (_spread(builder, builder.trunc(bits, _INT)) for bits in (keep, put))
+    return builder.bitcast(builder.or_(builder.and_(builder.bitcast(lanes, _INTS), keep), put), _FLOATS)
+
+
+@_operation(types.int64)
+def not_above(builder: Any, a: Any, b: Any) -> Any:
+    """A bit for each lane in which a > b fails."""
+    return _mask(builder, builder.fcmp_unordered("<=", a, b))
+
+
+@_operation(types.int64)
+def unlike(builder: Any, a: Any, b: Any) -> Any:
+    """A bit for each lane whose bits differ."""
+    return _mask(builder, builder.icmp_unsigned("!=", builder.bitcast(a, _INTS), builder.bitcast(b, _INTS)))
+
+
+@_operation(types.int64)
+def lowest_bit(builder: Any, bits: Any) -> Any:
+    """The place of the lowest bit that is set."""
+    return builder.cttz(bits, ir.IntType(1)(1))

@@ -4,7 +4,8 @@ import copy
 
 import numpy as np
 
-from kmeans_gui.core import kernels, nearest
+from kmeans_gui.core import frame, kernels, nearest
+from kmeans_gui.core.lanes import WIDTH
 from kmeans_gui.core.model import Model
 from kmeans_gui.core.partition import Partition, Points
 from kmeans_gui.core.pool import Crew, rows_per_block
@@ -13,7 +14,7 @@ from kmeans_gui.core.tally import recount
 # Past this ratio of what a tally has held to what is left of it, too many digits have cancelled.
 _MOST_CANCELLATION = 1e5
 # Waking another thread costs about as much as this many operations.
-_WORTH_SHARING = 2**20
+_WORTH_SHARING = 2**21
 
 
 class Lloyd(Partition):
@@ -24,11 +25,11 @@ class Lloyd(Partition):
         self._cost = nearest.assign_cost(k, d)
         self._chunk = rows_per_block(n, self._cost)
         # A block has a tally of its own, which must stay small beside its rows.
-        self._block = self._chunk * -(-8 * k // self._chunk)
-        self._measured = n
-        self._leads = np.zeros(n, np.float32)
-        self._drift = np.zeros(k + 1, np.float32)
-        self._peak = 0.0
+        self._block = self._chunk * -(-32 * k // self._chunk)
+        self._spare_scratch: list[tuple[np.ndarray, ...]] = []
+        self._expiry = np.zeros(n + WIDTH, np.float32)
+        self._clock = self._peak = 0.0
+        self._n_due, self._full_passes = n, 0
         if seed.ndim == 2:
             self.labels = np.full(n, -1, np.int32)
             self.centers = self._anchors = seed
@@ -43,8 +44,7 @@ class Lloyd(Partition):
     def copy(self, crew: Crew) -> "Lloyd":
         twin = copy.copy(self)
         twin.crew = crew
-        twin.labels, twin._leads = self.labels.copy(), self._leads.copy()
-        twin._drift, twin._tally = self._drift.copy(), self._tally.copy()
+        twin.labels, twin._expiry, twin._tally = self.labels.copy(), self._expiry.copy(), self._tally.copy()
         return twin
 
     @property
@@ -53,35 +53,41 @@ class Lloyd(Partition):
 
     def assign(self) -> float:
         n = len(self.labels)
-        is_brief = self._measured * self._cost + 8 * n < _WORTH_SHARING
-        crew = self.crew.alone() if is_brief and n > self._block else self.crew
-        moved, self._measured = 0.0, 0
-        for part, part_moved, measured in crew.map(self._assign_block, n, self._block):
+        self._full_passes += 2 * self._n_due > n
+        if self._full_passes == 4:
+            self.points.pack(self.crew)
+        is_brief = n > self._block and self._n_due * self._cost + 2 * n < _WORTH_SHARING
+        moved, self._n_due = 0.0, 0
+        for part, part_moved, n_due in (self.crew.alone() if is_brief else self.crew).map(
+            self._assign_block, n, self._block
+        ):
             self._tally += part
             moved += part_moved
-            self._measured += measured
+            self._n_due += n_due
         self._summarise()
         return moved
 
     def _assign_block(self, start: int, stop: int) -> tuple[np.ndarray, float, int]:
         points, part = self.points, np.zeros(self._tally.shape)
-        state = self.centers, self.labels, self._leads, self._drift, self._anchors, part
-        scratch = nearest.scratch(*self.centers.shape, self._chunk)
-        moved, measured = 0.0, 0
+        try:
+            scratch = self._spare_scratch.pop()
+        except IndexError:
+            scratch = frame.scratch(*self.centers.shape, self._chunk)
+        rows = points.X, points.weights, points.tiles, *points.frame
+        state = self.centers, self.labels, self._expiry, self._clock, self._anchors, part
+        moved, n_due = 0.0, 0
         for first in range(start, stop, self._chunk):
             self.crew.token.check()
-            last = min(first + self._chunk, stop)
-            counts = kernels.assign_rows(
-                points.X, points.weights, first, last, *points.frame, *state, *scratch
-            )
+            counts = kernels.assign_rows(*rows, first, min(first + self._chunk, stop), *state, *scratch)
             moved += counts[0]
-            measured += counts[1]
-        return part, moved, measured
+            n_due += counts[1]
+        self._spare_scratch.append(scratch)
+        return part, moved, n_due
 
     def _summarise(self) -> None:
         """Read the means and the objective off the tally, counting afresh if it has lost its digits."""
         self._read_tally()
-        if self._peak > _MOST_CANCELLATION * self.objective_at_means:
+        if self._peak > _MOST_CANCELLATION * self._objective_at_means:
             points, k = self.points, len(self.centers)
             self._anchors, self._tally = recount(points.X, points.weights, self.labels, k, self.crew)
             self._peak = 0.0
@@ -89,14 +95,15 @@ class Lloyd(Partition):
 
     def _read_tally(self) -> None:
         self._means = np.empty(self.centers.shape)
-        held, self.objective, self.objective_at_means, self.has_empty = kernels.find_means(
+        held, self.objective, self._objective_at_means, self._shift, self.has_empty = kernels.find_means(
             self._tally, self._anchors, self.centers, self._means
         )
         self._peak = max(self._peak, held)
 
     def update(self) -> None:
-        self._move_centers(self._means)
-        self.objective = self.objective_at_means
+        # A lead shrinks by at most the shift of the row's own centre plus that of one other.
+        self._clock = (self._clock + self._shift * self.points.frame.scale) * (1 + 1e-7)
+        self.centers, self.objective = self._means, self._objective_at_means
 
     def jump(self, slots: np.ndarray, rows: np.ndarray) -> None:
         self.centers = self.centers.copy()
@@ -105,22 +112,19 @@ class Lloyd(Partition):
 
     def forget_bounds(self) -> None:
         """Make the next pass measure every row."""
-        self._leads.fill(0)
-        self._drift.fill(0)
-        self._measured = len(self.labels)
-
-    def _move_centers(self, centers: np.ndarray) -> None:
-        kernels.add_drift(self.centers, centers, self.points.frame.scale, self._drift, np.empty(len(centers)))
-        self.centers = centers
+        self._expiry.fill(0)
+        self._clock, self._n_due = 0.0, len(self.labels)
 
     def move_single_rows(self) -> int:
         """One sweep of Hartigan's moves over unweighted rows, and an update. Returns how many moved."""
         points, n = self.points, len(self.labels)
-        state = points.frame.scale, self.labels, self._leads, self._drift, self._anchors, self._tally
+        state = self.labels, self._expiry, self._clock, self._anchors, self._tally
         moved = 0
         for start in range(0, n, self._chunk):
             self.crew.token.check()
-            moved += kernels.move_single_rows(points.X, start, min(start + self._chunk, n), *state)
+            moved += kernels.move_single_rows(
+                points.X, points.frame.scale, start, min(start + self._chunk, n), *state
+            )
         if moved:
             self._summarise()
             self.update()
@@ -131,9 +135,7 @@ class Lloyd(Partition):
 
     def leads(self) -> np.ndarray:
         """(n,) a lower bound on how much further each row's second centre is than its own."""
-        return np.maximum(self._leads - self._drift[1:].take(self.labels), 0) / np.float64(
-            self.points.frame.scale
-        )
+        return np.fmax(self._expiry[:-WIDTH].astype(np.float64) - self._clock, 0) / self.points.frame.scale
 
     def model(self) -> Model:
         space = self.points.space

@@ -1,11 +1,10 @@
 """Euclidean distances between rows and centres, on the pool."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from kmeans_gui.core import kernels
-from kmeans_gui.core.lanes import WIDTH
+from kmeans_gui.core.frame import NO_TILES, Frame, scratch
+from kmeans_gui.core.jit import summing_kernel
 from kmeans_gui.core.pool import Crew, rows_per_block
 
 UNWEIGHTED = np.empty(0)
@@ -18,24 +17,6 @@ def read_only(X: np.ndarray) -> np.ndarray:
     view = np.ascontiguousarray(X, np.float64).view()
     view.flags.writeable = False
     return view
-
-
-class Frame(NamedTuple):
-    """Where single precision has its zero and its unit. It affects the speed, never the labels."""
-
-    origin: np.ndarray
-    scale: float
-
-    @classmethod
-    def around(cls, X: np.ndarray) -> "Frame":
-        probe = np.sort(X[:: len(X) // 64 + 1], axis=0)
-        reach = float((probe[-1] - probe[0]).max())
-        return cls(probe[len(probe) // 2].copy(), 1 / reach if reach > 1e-300 else 1.0)
-
-
-def scratch(k: int, d: int, n_rows: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The work space of `kernels.assign_rows`."""
-    return np.empty((k, d), np.float32), np.zeros((d + 2, WIDTH), np.float32), np.empty(n_rows, np.uint32)
 
 
 def assign_cost(k: int, d: int) -> int:
@@ -52,9 +33,9 @@ def nearest_centers(X: np.ndarray, centers: np.ndarray, crew: Crew) -> np.ndarra
     frame = Frame.around(X)
 
     def label(start: int, stop: int) -> None:
-        untracked = _NO_BOUNDS, _NO_BOUNDS, _NO_TALLY, _NO_TALLY
+        untracked = _NO_BOUNDS, 0.0, _NO_TALLY, _NO_TALLY
         space = scratch(*centers.shape, stop - start)
-        kernels.assign_rows(X, UNWEIGHTED, start, stop, *frame, centers, labels, *untracked, *space)
+        kernels.assign_rows(X, UNWEIGHTED, NO_TILES, *frame, start, stop, centers, labels, *untracked, *space)
 
     crew.map(label, len(X), rows_per_block(len(X), assign_cost(*centers.shape)))
     return labels
@@ -66,7 +47,7 @@ def own_squares(X: np.ndarray, centers: np.ndarray, labels: np.ndarray, crew: Cr
     labels = np.require(labels, np.int32, "CW")
     out = np.empty(len(X))
     block = rows_per_block(len(X), 8 * X.shape[1])
-    crew.map(lambda start, stop: kernels.own_squares(X, start, stop, centers, labels, out), len(X), block)
+    crew.map(lambda start, stop: _own_squares(X, start, stop, centers, labels, out), len(X), block)
     return out
 
 
@@ -75,5 +56,30 @@ def all_squares(X: np.ndarray, centers: np.ndarray, crew: Crew) -> np.ndarray:
     X, centers = read_only(X), np.array(centers, np.float64, order="C")
     out = np.empty((len(X), len(centers)))
     block = rows_per_block(len(X), 4 * centers.size)
-    crew.map(lambda start, stop: kernels.all_squares(X, start, stop, centers, out), len(X), block)
+    crew.map(lambda start, stop: _all_squares(X, start, stop, centers, out), len(X), block)
     return out
+
+
+@summing_kernel
+def _own_squares(
+    X: np.ndarray, start: int, stop: int, centers: np.ndarray, labels: np.ndarray, out: np.ndarray
+) -> None:
+    for i in range(start, stop):
+        row = np.uint64(i)
+        slot = np.uint32(labels[row])
+        squared = 0.0
+        for j in range(X.shape[1]):
+            gap = X[row, j] - centers[slot, j]
+            squared += gap * gap
+        out[row] = squared
+
+
+@summing_kernel
+def _all_squares(X: np.ndarray, start: int, stop: int, centers: np.ndarray, out: np.ndarray) -> None:
+    for row in range(start, stop):
+        for slot in range(centers.shape[0]):
+            squared = 0.0
+            for j in range(X.shape[1]):
+                gap = X[row, j] - centers[slot, j]
+                squared += gap * gap
+            out[row, slot] = squared

@@ -1,30 +1,31 @@
 """What the iteration needs of a metric: its distance, its update and its score."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
+from kmeans_gui.core.frame import NO_TILES, Frame
 from kmeans_gui.core.model import Model
-from kmeans_gui.core.nearest import UNWEIGHTED, Frame
+from kmeans_gui.core.nearest import UNWEIGHTED, read_only
 from kmeans_gui.core.pool import Crew
 from kmeans_gui.core.space import Space
 
 
-@dataclass(frozen=True, eq=False)
 class Points:
     """The rows to cluster, in the space where the metric measures them."""
 
-    X: np.ndarray  # (n, d), read-only
-    space: Space | None = None
-    weights: np.ndarray = field(
-        default_factory=lambda: UNWEIGHTED
-    )  # of a sample: the rows that each stands for
+    def __init__(self, X: np.ndarray, space: Space | None = None, weights: np.ndarray = UNWEIGHTED) -> None:
+        self.X = read_only(X)
+        self.space = space
+        self.weights = weights  # of a sample: the whole number of rows that each stands for
+        self.frame = Frame.around(self.X)
+        self.tiles = NO_TILES
 
-    @cached_property
-    def frame(self) -> Frame:
-        return Frame.around(self.X)
+    def pack(self, crew: Crew) -> None:
+        """Make `tiles`, which pay for themselves after a few passes over every row."""
+        if self.tiles is NO_TILES:
+            self.tiles = self.frame.pack(self.X, crew)
 
     @cached_property
     def mean_variance(self) -> float:

@@ -68,4 +68,4 @@ def rows_per_block(n_rows: int, cost_per_row: int) -> int:
     n_blocks = -(-n_rows // most)
     if n_blocks > 1:
         n_blocks += n_blocks % 2
-    return max(-(-n_rows // max(n_blocks, 1)), 1)
+    return 64 * max(-(-n_rows // max(64 * n_blocks, 1)), 1)  # whole tiles

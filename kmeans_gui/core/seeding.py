@@ -4,44 +4,28 @@ import copy
 
 import numpy as np
 
-from kmeans_gui.core.jit import kernel
-from kmeans_gui.core.lanes import (
-    WIDTH,
-    add_product,
-    add_squared_gap,
-    lane_sum,
-    load,
-    splat,
-    store,
-    where_less,
-)
+from kmeans_gui.core import lanes
+from kmeans_gui.core.jit import bare_kernel
+from kmeans_gui.core.lanes import WIDTH
 from kmeans_gui.core.partition import Points
 from kmeans_gui.core.pool import Crew, rows_per_block
 
-# Coordinates are clipped here, so that weighted sums of squares stay finite in single precision.
-_EDGE = 1e12
+# Squared distances are capped here, so that their weighted sums stay finite in single precision.
 _UNSERVED = 1e29
 
 
 class Service:
-    """Each row's squared distance to the nearest of some centres, over a single-precision copy of the rows."""
+    """Each row's squared distance to the nearest of some centres, in single precision."""
 
     def __init__(self, points: Points, crew: Crew) -> None:
+        points.pack(crew)
         (n, d), self.crew = points.X.shape, crew
-        self.n_rows, self._scale = n, points.frame.scale
-        n_tiles = -(-n // WIDTH)
-        self._tiles = np.empty((n_tiles, d, WIDTH), np.float32)
-        self._tiles[-1] = 0
-        self._block = max(rows_per_block(n, 8 * d) // WIDTH, 1) * 2
-        crew.map(
-            lambda start, stop: _pack(points.X, start, stop, *points.frame, self._tiles),
-            n,
-            self._block * WIDTH,
-        )
-        self._weights = np.zeros((n_tiles, WIDTH), np.float32)
+        self.n_rows, self._scale, self._tiles = n, points.frame.scale, points.tiles
+        self._block = 4 * rows_per_block(n // 4, 16 * d) // WIDTH
+        self._weights = np.zeros((len(self._tiles), WIDTH), np.float32)
         self._weights.ravel()[:n] = points.weights if points.is_sample else 1
-        self._squares = np.full((n_tiles, WIDTH), _UNSERVED, np.float32)
-        self._cumulative = self._weights.sum(axis=1, dtype=np.float64).cumsum()
+        self._squares = np.full(self._weights.shape, _UNSERVED, np.float32)
+        self._cumulative = np.empty(0)
 
     def copy(self, crew: Crew) -> "Service":
         twin = copy.copy(self)
@@ -49,7 +33,7 @@ class Service:
         return twin
 
     def set_squares(self, squares: np.ndarray) -> None:
-        self._squares.ravel()[: self.n_rows] = np.minimum(np.sqrt(squares) * self._scale, _EDGE) ** 2
+        self._squares.ravel()[: self.n_rows] = np.minimum(np.sqrt(squares) * self._scale, _UNSERVED**0.5) ** 2
         self._cumulative = np.einsum("ij,ij->i", self._squares, self._weights, dtype=np.float64).cumsum()
 
     def add(self, row: int) -> None:
@@ -79,27 +63,17 @@ class Service:
 
     def _totals(self, rows: np.ndarray, keep: bool) -> np.ndarray:
         totals = np.empty((len(rows), len(self._tiles)))
+        points = np.ascontiguousarray(self._tiles[rows // WIDTH, :, rows % WIDTH])
         arrays = self._tiles, self._weights, self._squares, totals
         self.crew.map(
-            lambda start, stop: _serve(rows, keep, start, stop, *arrays), len(self._tiles), self._block
+            lambda start, stop: _serve(points, keep, start, stop, *arrays), len(self._tiles), self._block
         )
         return totals
 
 
-@kernel
-def _pack(X: np.ndarray, start: int, stop: int, origin: np.ndarray, scale: float, tiles: np.ndarray) -> None:
-    for i in range(start, stop):
-        row = np.uint64(i)
-        tile, lane = row // np.uint64(WIDTH), row % np.uint64(WIDTH)
-        for j in range(X.shape[1]):
-            value = (X[row, j] - origin[j]) * scale
-            value = value if value < _EDGE else _EDGE
-            tiles[tile, j, lane] = value if value > -_EDGE else -_EDGE
-
-
-@kernel
+@bare_kernel
 def _serve(
-    rows: np.ndarray,
+    points: np.ndarray,
     keep: bool,
     start: int,
     stop: int,
@@ -108,25 +82,19 @@ def _serve(
     squares: np.ndarray,
     totals: np.ndarray,
 ) -> None:
-    """totals[i, tile]: the tile's weighted squared distances, were a centre added on rows[i]."""
+    """totals[i, tile]: the tile's weighted squared distances, were a centre added on points[i]."""
     d = tiles.shape[1]
-    zero = splat(np.float32(0))
     for tile in range(start, stop):
-        for i in range(rows.shape[0]):
-            home, lane = np.uint64(rows[i] // WIDTH), np.uint64(rows[i] % WIDTH)
-            squared = zero
-            for j in range(d):
-                squared = add_squared_gap(
-                    squared, load(tiles, (tile * d + j) * WIDTH), splat(tiles[home, j, lane])
-                )
-            before = load(squares, tile * WIDTH)
-            squared = where_less(squared, before, squared, before)
+        for i in range(points.shape[0]):
+            squared = lanes.squared_distances(tiles, tile * d * WIDTH, points, i, d)
+            squared = lanes.least(squared, lanes.load(squares, tile * WIDTH))
             if keep:
-                store(squares, tile * WIDTH, squared)
-            totals[i, tile] = lane_sum(add_product(zero, squared, load(weights, tile * WIDTH)))
+                lanes.store(squares, tile * WIDTH, squared)
+            weighted = lanes.add_product(lanes.splat(0.0), squared, lanes.load(weights, tile * WIDTH))
+            totals[i, tile] = lanes.lane_sum(weighted)
 
 
-@kernel
+@bare_kernel
 def _locate(
     totals: np.ndarray,
     tiles: np.ndarray,

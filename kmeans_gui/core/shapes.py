@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from kmeans_gui.core.jit import kernel, summing_kernel
+from kmeans_gui.core.jit import bare_kernel, summing_kernel
 from kmeans_gui.core.nearest import read_only
 from kmeans_gui.core.pool import Crew, rows_per_block
 
@@ -68,7 +68,7 @@ def covariances(
     return scatter / np.maximum(sizes, 1)[:, None, None]
 
 
-@kernel
+@bare_kernel
 def _squares(
     Z: np.ndarray,
     centers: np.ndarray,
@@ -102,7 +102,7 @@ def _squares(
                     total[lane] += along[lane] * along[lane]
 
 
-@kernel
+@bare_kernel
 def _first_least(squares: np.ndarray, labels: np.ndarray) -> None:
     for row in range(squares.shape[1]):
         nearest, least = 0, squares[0, row]
