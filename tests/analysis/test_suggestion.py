@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
-from sklearn.datasets import load_wine, make_blobs
+from sklearn.datasets import load_wine, make_blobs, make_circles
 
+from kmeans_gui.analysis.elbow import Elbow
+from kmeans_gui.analysis.suggestion import SweepPoint, suggest
 from kmeans_gui.analysis.sweep import sweep
 from kmeans_gui.core.settings import Settings
 
@@ -62,3 +64,18 @@ def test_a_range_that_misses_the_answer_says_which_way_to_go():
 def test_a_cluster_that_is_one_stray_row_is_pointed_out():
     found = suggestion(np.vstack([around([[0, 0], [9, 0], [4, 8]]), [150, 150]]))
     assert found.k == 4 and "single row" in found.caution
+
+
+def test_two_pairs_are_two_clusters(q):
+    assert suggestion(q).k == 2
+
+
+def test_rings_beat_chance_but_are_not_passed_off_as_clear_clusters():
+    rings = make_circles(400, noise=0.04, factor=0.4, random_state=0)[0]
+    assert "weak" in suggestion(rings).caution
+
+
+def test_a_best_silhouette_that_is_mere_chance_gives_way_to_a_real_elbow():
+    points = [SweepPoint(k, 1.0, width, smallest=50) for k, width in {2: 0.47, 3: 0.4, 4: 0.3}.items()]
+    assert suggest(points, Elbow(3, is_sharp=False), 500, {2: 0.46, 3: 0.3}.get).k == 3
+    assert suggest(points, Elbow(3, is_sharp=False), 500, {2: 0.3, 3: 0.3}.get).k == 2
