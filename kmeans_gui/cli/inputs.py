@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from kmeans_gui.cli.waiting import Progress
-from kmeans_gui.errors import SettingsError
 from kmeans_gui.tables.options import ReadOptions, Selection
 from kmeans_gui.tables.roles import propose
 from kmeans_gui.tables.table import Table
@@ -31,8 +30,6 @@ def choose_columns(table: Table, given: Given) -> Selection:
     """The proposal, except where an option overrules it. A column has one role, and the option's wins."""
     named = split_columns(given["columns"], table)
     reference = None if given["reference"] is None else table.column(given["reference"]).name
-    if reference in named:
-        raise SettingsError(f'"{reference}" cannot be both clustered and the reference. Choose one role.')
     is_reference_open = reference is None and not given["no_reference"]
     proposed = propose(table).selection if is_reference_open or not named else Selection(named)
     if is_reference_open and proposed.reference not in named:

@@ -49,6 +49,7 @@ class PredictDialog(QDialog):
         self.setWindowTitle("Assign new rows")
         self.panel = NewRows(session, self.close)
         QVBoxLayout(self).addWidget(self.panel)
+        self.panel.assign_button.setDefault(True)  # Counts only once the button is in the dialog.
         self.resize(440, 520)
 
 
@@ -64,7 +65,6 @@ class NewRows(Follower):
         self.assign_button = _button(
             "&Assign", "Find the nearest cluster for the row typed above.", self._assign
         )
-        self.assign_button.setDefault(True)
         self.export_button = _button("&Export…", "Write the new rows with their clusters.", self._export)
         self.clear_button = _button("C&lear", "Take the new rows out of the plots.", self._clear)
         self.message, self.problem = Text(bold=True), Notice()

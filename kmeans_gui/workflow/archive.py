@@ -17,7 +17,7 @@ from kmeans_gui.files import replacing
 from kmeans_gui.limits import require_memory
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.bounds import check_unpacked
-from kmeans_gui.tables.reading import _access_reported as access_reported
+from kmeans_gui.tables.reading import access_reported
 
 # Small enough to keep Cancel prompt.
 _CHUNK_BYTES = 2**20

@@ -16,6 +16,7 @@ from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.tables.roles import propose
 from kmeans_gui.tables.table import Table
+from kmeans_gui.workflow.given_starts import start_labels
 from kmeans_gui.workflow.recipe import Recipe
 from kmeans_gui.workflow.result import Result
 from kmeans_gui.workflow.sources import named_table, sample_name
@@ -35,6 +36,7 @@ def _arguments(result: Result, project: Path | None, token: Token | None) -> lis
         raise StudioError(
             "This run was stopped by hand, which no command can repeat. Run it to its end first."
         )
+    _check_start_labels(result)
     names = (("--name", str(index + 1), name) for index, name in enumerate(result.given_names) if name)
     return [
         "fit",
@@ -79,6 +81,19 @@ def _is_same(prepared: Prepared, other: Table) -> bool:
     return [column.name for column in table.columns] == [column.name for column in other.columns] and all(
         np.array_equal(values(table, name), values(other, name), equal_nan=True)
         for name in (*prepared.selection.features, *filter(None, [prepared.selection.reference]))
+    )
+
+
+def _check_start_labels(result: Result) -> None:
+    """They may be in a file of their own."""
+    if (source := result.recipe.start_labels) is None:
+        return
+    used = result.fit.starts[0].steps[0].labels(result.prepared.matrix)
+    with suppress(StudioError):
+        if used is not None and np.array_equal(start_labels(source, result.prepared), used):
+            return
+    raise StudioError(
+        f"The starting labels in {source} have changed or gone. Put that file back, or run again."
     )
 
 

@@ -12,6 +12,7 @@ from kmeans_gui.errors import SettingsError
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.tables.reading import read_table
 from kmeans_gui.tables.table import Table
+from kmeans_gui.tables.wording import listed, quoted
 from kmeans_gui.workflow.recipe import Centers, Recipe
 from kmeans_gui.workflow.typed_centers import parse_centers
 from kmeans_gui.workflow.wording import count
@@ -37,23 +38,23 @@ def start_labels(source: str, prepared: Prepared) -> np.ndarray:
     table, rows = prepared.table, prepared.rows
     if source in _names(table):
         return _column_labels(table, source, rows, any_numbers=True)
-    if not Path(source).is_file():
+    if not os.path.isfile(source):  # noqa: PTH113
         raise SettingsError(
-            f'The starting labels "{source}" are neither a column of {table.name} nor a file. Check the name.'
+            f"{quoted(source)} is neither a column of {table.name} nor a file. Check the name."
         )
-    listed = read_table(Path(source))
-    names = _names(listed)
+    other = read_table(Path(source))
+    names = _names(other)
     if len(names) > 1 and "cluster" not in names:
         raise SettingsError(
-            f"{listed.name} has {len(names)} columns. Give a file with one label a line, "
-            'or with a column named "cluster".'
+            f"{other.name} has {len(names)} columns. Give a file with one label a line, "
+            "or with a column named “cluster”."
         )
-    if listed.n_rows != table.n_rows:
+    if other.n_rows != table.n_rows:
         raise SettingsError(
-            f"{listed.name} has {count(listed.n_rows, 'label')}, but {table.name} has "
+            f"{other.name} has {count(other.n_rows, 'label')}, but {table.name} has "
             f"{count(table.n_rows, 'row')}. Give one label a row."
         )
-    return _column_labels(listed, names[0] if len(names) == 1 else "cluster", rows, any_numbers=False)
+    return _column_labels(other, names[0] if len(names) == 1 else "cluster", rows, any_numbers=False)
 
 
 def read_centers(source: str, features: tuple[str, ...]) -> Centers:
@@ -83,7 +84,7 @@ def _matrix_centers(centers: Centers, prepared: Prepared, k: int) -> np.ndarray:
         if len(center) != len(names) or not np.isfinite(center).all():
             raise SettingsError(
                 f"Starting centre {number} needs one number for each column that is clustered: "
-                f"{', '.join(names[:6])}{f' and {len(names) - 6} more' if len(names) > 6 else ''}."
+                f"{listed(names)}"
             )
     return prepared.encoding.from_units(np.array(centers, dtype=np.float64))
 
@@ -94,7 +95,7 @@ def _column_labels(table: Table, name: str, rows: np.ndarray, any_numbers: bool)
     values = (table.numbers(name) if is_numeric else table.categories(name)[1])[rows]
     if (absent := np.flatnonzero(np.isnan(values) if is_numeric else values < 0)).size:
         raise SettingsError(
-            f'Row {rows[absent[0]] + 1} has no starting label in "{name}". Give every clustered row one.'
+            f"Row {rows[absent[0]] + 1} has no starting label in {quoted(name)}. Give every row one."
         )
     if is_numeric:
         odd = np.flatnonzero((values < 1) | (values > len(rows)) | (values != np.floor(values)))

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element, tostring
 Child = Element | str | None
 
 
-def tag(name: str, *children: Child, **attributes: str | float) -> Element:
+def tag(name: str, /, *children: Child, **attributes: str | float) -> Element:
     """`class_` gives class, and `stroke_width` stroke-width. Children that are None are left out."""
     element = Element(name, {key.rstrip("_").replace("_", "-"): _value(v) for key, v in attributes.items()})
     for child in children:

@@ -8,8 +8,10 @@ import numpy as np
 from kmeans_gui.analysis.silhouette import silhouette_column
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.export import AddedColumn, clipboard_text, export_table
+from kmeans_gui.tables.grid import unique_names
 from kmeans_gui.tables.reading import table_from_columns
 from kmeans_gui.tables.table import Table
+from kmeans_gui.tables.wording import quoted
 from kmeans_gui.workflow.extras import EXTRAS
 from kmeans_gui.workflow.result import Result
 from kmeans_gui.workflow.wording import count
@@ -60,7 +62,7 @@ def cluster_columns(result: Result, labels: np.ndarray) -> list[AddedColumn]:
 def rows_written(table: Table, n_labelled: int, path: Path, cluster_column: str) -> str:
     sentence = f"Wrote {count(table.n_rows, 'row')} to {path.name}"
     if cluster_column != "cluster":
-        sentence += f', with the new clusters in "{cluster_column}"'
+        sentence += f", with the new clusters in {quoted(cluster_column)}"
     if n_labelled < table.n_rows:
         sentence += f"; the cluster is empty for {count(table.n_rows - n_labelled, 'row')} left out"
     return sentence + "."
@@ -80,9 +82,5 @@ def _centers_table(result: Result) -> Table:
         leading["cluster_name"] = list(result.names)
     leading["rows"] = result.fit.sizes
     # Features keep their names, so that the file can be read back as starting centres.
-    columns = {_free_name(name, features): values for name, values in leading.items()}
-    return table_from_columns("centres", {**columns, **features})
-
-
-def _free_name(name: str, taken: Collection[str]) -> str:
-    return _free_name(f"{name}_", taken) if name in taken else name
+    names = unique_names([*features, *leading])[len(features) :]
+    return table_from_columns("centres", {**dict(zip(names, leading.values(), strict=True)), **features})

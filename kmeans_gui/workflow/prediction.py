@@ -78,8 +78,10 @@ def findings(result: Result, prediction: Prediction) -> list[str]:
     sentences = [f"Assigned {count(len(prediction.rows), 'row')} of {table.name}."]
     if left_out := table.n_rows - len(prediction.rows):
         sentences.append(f"Left out {count(left_out, 'row')} with a missing or unreadable cell.")
-    if len(far):
-        sentences.append(f"Far from every cluster: {count(len(far), 'row')} (row {listed(far + 1)})")
+    if len(far) == 1:
+        sentences.append(f"Row {far[0] + 1} is far from every cluster.")
+    elif len(far):
+        sentences.append(f"{len(far):,} rows are far from every cluster: {listed(far + 1)}")
     return sentences
 
 

@@ -17,8 +17,10 @@ from kmeans_gui.workflow.clustering import measure
 from kmeans_gui.workflow.markup import Child, document, table, tag
 from kmeans_gui.workflow.methods import methods, settings_used
 from kmeans_gui.workflow.palette import colour
+from kmeans_gui.workflow.portrait import feature_boxes, portray
 from kmeans_gui.workflow.report_figures import MOST_CLUSTERS
 from kmeans_gui.workflow.result import Result, Scores
+from kmeans_gui.workflow.silhouette_reading import provenance, reading
 from kmeans_gui.workflow.svg import swatch, symbol_definitions
 from kmeans_gui.workflow.wording import count, number, objective_name, outcome
 
@@ -49,7 +51,7 @@ def _page(result: Result, scores: Scores, token: Token | None) -> Element:
     )
     sections = {
         "The clusters": _clusters(result, scores, token),
-        "What sets them apart": _profiles(result, scores, token),
+        "What sets them apart": _profiles(result, token),
         f"Against {result.prepared.selection.reference}": _agreement(result, scores),
         "How good the result is": _quality(result, scores),
         "The data": _data(result),
@@ -101,22 +103,21 @@ def _clusters(result: Result, scores: Scores, token: Token | None) -> Iterator[E
         ]
 
     header = ["Cluster", "Rows", "Share", "", "Description", "Silhouette" if silhouette else ""]
-    yield table(header, map(row, range(min(len(names), MOST_CLUSTERS))), (0, 3, 4))
+    yield table(header, map(row, range(min(len(names), MOST_CLUSTERS))), (0, 4))
     if len(names) > MOST_CLUSTERS:
         yield _note(f"Tables and charts show the first {MOST_CLUSTERS} of the {len(names):,} clusters.")
     yield figures.scatter(result, token)
 
 
-def _profiles(result: Result, scores: Scores, token: Token | None) -> Iterator[Element]:
-    encoding, profiles, centers = result.prepared.encoding, scores.profiles, result.centers
-    overall = encoding.to_units(profiles.overall_mean[None])[0]
-    shown = profiles.ranking[:_MOST_COLUMNS].tolist()
+def _profiles(result: Result, token: Token | None) -> Iterator[Element]:
+    prepared, labels, centers = result.prepared, result.fit.labels, result.centers
+    portrait = portray(prepared, labels, result.n_clusters, token)
+    encoding, profiles, shown = prepared.encoding, portrait.profiles, portrait.features(most=_MOST_COLUMNS)
 
     def row(column: int, groups: list[int]) -> list[Child]:
-        values = [*centers[groups, column].tolist(), overall[column]]
-        texts = [f"{value:.0%}" if encoding.is_share[column] else number(value) for value in values]
-        tinted = map(_tinted, texts[:-1], profiles.z[groups, column].tolist())
-        return [encoding.names[column], *tinted, texts[-1], f"{profiles.separation[column]:.0%}"]
+        cells = (_tinted(portrait.text(centers[g, column], column), profiles.z[g, column]) for g in groups)
+        overall = portrait.text(portrait.overall[column], column)
+        return [encoding.names[column], *cells, overall, f"{profiles.separation[column]:.0%}"]
 
     yield tag(
         "p",
@@ -129,7 +130,10 @@ def _profiles(result: Result, scores: Scores, token: Token | None) -> Iterator[E
     if len(shown) < len(encoding.names):
         yield _note(f"These are the most telling {len(shown)} of {len(encoding.names):,} columns.")
     if plotted := [column for column in shown if not encoding.is_share[column]][:_BOX_PLOTS]:
-        yield tag("div", *(figures.box_plot(result, column, token) for column in plotted), class_="figures")
+        boxes = feature_boxes(prepared, labels, result.n_clusters, plotted, token)
+        yield tag(
+            "div", *(figures.box_plot(encoding.names[c], found) for c, found in boxes), class_="figures"
+        )
         yield _note(
             "A box holds the middle half of a cluster's rows, with a line at the median. "
             "Whiskers reach the last row within 1.5 box lengths."
@@ -173,6 +177,9 @@ def _quality(result: Result, scores: Scores) -> Iterator[Element]:
     objective = f"{objective_name(fit.model.metric)}: {number(fit.objective, 7)}."
     yield tag("p", f"{outcome(fit.stop, fit.n_iter)}.{reached} {objective}")
     yield from _listed(fit.notes)
+    if silhouette:
+        mean = f"The mean silhouette is {silhouette.mean:.3f}."
+        yield tag("p", f"{mean} {reading(silhouette.mean)} {provenance(silhouette, len(fit.labels))}")
     plots = figures.convergence(result), silhouette and figures.silhouette_plot(result, silhouette)
     yield tag("div", *plots, class_="figures")
 
@@ -192,7 +199,7 @@ def _data(result: Result) -> Iterator[Element]:
     )
     yield from _listed([*source.notes, *prepared.notes, prepared.scale_reason])
     # What was left out comes first, so that it is not lost from a wide table.
-    columns = sorted(source.columns, key=lambda column: roles.get(column.name, ""), reverse=False)
+    columns = sorted(source.columns, key=lambda column: roles.get(column.name, ""))
     rows = (
         [
             column.name,

@@ -1,13 +1,14 @@
 """A small chart with two axes, drawn as SVG."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from kmeans_gui.workflow.markup import tag
 from kmeans_gui.workflow.palette import colour, symbol
+from kmeans_gui.workflow.scales import Scale
 
 Span = tuple[float, float]
 
@@ -52,7 +53,7 @@ def swatch(group: int) -> Element:
 
 
 class Chart:
-    """`x` and `y` turn values into places. Margins follow the labels of the ticks."""
+    """`x` and `y` turn values into places. The margins follow the labels of the ticks."""
 
     def __init__(
         self,
@@ -63,35 +64,32 @@ class Chart:
         y_title: str = "",
         y_ticks: bool = True,
     ) -> None:
-        self._size, self._x_span, self._y_span = size, x_span, y_span
-        self._titles = x_title, y_title
-        self._y_ticks = ticks(y_span, size[1] / 55) if y_ticks else {}
-        widest = max(map(len, self._y_ticks.values()), default=0)
-        self.left = 10 + widest * _CHARACTER + (20 if y_title else 0)
-        self.right, self.top, self.bottom = size[0] - _RIGHT, _TOP, size[1] - (42 if x_title else 22)
+        self._size, self._titles = size, (x_title, y_title)
+        self.y = Scale(y_span, size[1] - (42 if x_title else 22), _TOP)
+        self._y_ticks = self.y.ticks(size[1] / 36) if y_ticks else []
+        widest = max((len(label) for _, label in self._y_ticks), default=0)
+        self.x = Scale(x_span, 10 + widest * _CHARACTER + (20 if y_title else 0), size[0] - _RIGHT)
 
-    def x(self, values: Sequence[float] | np.ndarray) -> list[float]:
-        return _places(values, self._x_span, (self.left, self.right))
+    def places(self, x: Iterable[float], y: Iterable[float]) -> Iterator[Span]:
+        return zip(map(self.x.place, x), map(self.y.place, y), strict=True)
 
-    def y(self, values: Sequence[float] | np.ndarray) -> list[float]:
-        return _places(values, self._y_span, (self.bottom, self.top))
-
-    def points(self, x: Sequence[float] | np.ndarray, y: Sequence[float] | np.ndarray) -> str:
-        return " ".join(f"{a:.1f},{b:.1f}" for a, b in zip(self.x(x), self.y(y), strict=True))
+    def points(self, x: Iterable[float], y: Iterable[float]) -> str:
+        return " ".join(f"{left:.1f},{top:.1f}" for left, top in self.places(x, y))
 
     def marks(self, x: np.ndarray, y: np.ndarray, group: int, radius: float) -> Element:
         """A group's symbol at each place."""
-        uses = (
-            tag("use", href=f"#symbol-{symbol(group)}", x=a / radius, y=b / radius)
-            for a, b in zip(self.x(x), self.y(y), strict=True)
-        )
+        shape = f"#symbol-{symbol(group)}"
+        uses = (tag("use", href=shape, x=left / radius, y=top / radius) for left, top in self.places(x, y))
         return tag("g", *uses, fill=colour(group), transform=f"scale({radius})", class_="marks")
 
-    def drawn(self, name: str, parts: Iterable[Element], x_ticks: dict[float, str] | None = None) -> Element:
+    def drawn(self, name: str, parts: Iterable[Element], x_labels: dict[float, str] | None = None) -> Element:
         """The finished picture. `name` is for screen readers."""
         width, height = self._size
-        if x_ticks is None:
-            x_ticks = ticks(self._x_span, width / 110)
+        x_ticks = (
+            [(self.x.place(x), label) for x, label in x_labels.items()]
+            if x_labels
+            else self.x.ticks(width / 80)
+        )
         return tag(
             "svg",
             *self._grid(x_ticks),
@@ -103,49 +101,24 @@ class Chart:
             class_="chart",
         )
 
-    def _grid(self, x_ticks: dict[float, str]) -> Iterable[Element]:
-        for y, label in zip(self.y(list(self._y_ticks)), self._y_ticks.values(), strict=True):
-            yield tag("line", x1=self.left, x2=self.right, y1=y, y2=y, class_="grid")
-            yield tag("text", label, x=self.left - 6, y=y + 4, text_anchor="end")
-        for x, label in zip(self.x(list(x_ticks)), x_ticks.values(), strict=True):
-            yield tag("line", x1=x, x2=x, y1=self.bottom, y2=self.bottom + 4, class_="axis")
-            yield tag("text", label, x=x, y=self.bottom + 17, text_anchor="middle")
-        yield tag("line", x1=self.left, x2=self.right, y1=self.bottom, y2=self.bottom, class_="axis")
+    def _grid(self, x_ticks: list[tuple[float, str]]) -> Iterator[Element]:
+        left, right, bottom = self.x.start, self.x.end, self.y.start
+        for y, label in self._y_ticks:
+            yield tag("line", x1=left, x2=right, y1=y, y2=y, class_="grid")
+            yield tag("text", label, x=left - 6, y=y + 4, text_anchor="end")
+        for x, label in x_ticks:
+            yield tag("line", x1=x, x2=x, y1=bottom, y2=bottom + 4, class_="axis")
+            yield tag("text", label, x=x, y=bottom + 17, text_anchor="middle")
+        yield tag("line", x1=left, x2=right, y1=bottom, y2=bottom, class_="axis")
 
-    def _axis_titles(self) -> Iterable[Element]:
-        x_title, y_title = self._titles
+    def _axis_titles(self) -> Iterator[Element]:
+        (x_title, y_title), x, y = self._titles, self.x, self.y
         if x_title:
-            text = _fitted(x_title, self.right - self.left)
-            yield tag("text", text, x=(self.left + self.right) / 2, y=self._size[1] - 5, class_="title")
+            text = _fitted(x_title, x.end - x.start)
+            yield tag("text", text, x=(x.start + x.end) / 2, y=self._size[1] - 5, class_="title")
         if y_title:
-            text = _fitted(y_title, self.bottom - self.top)
-            yield tag(
-                "text", text, x=-(self.top + self.bottom) / 2, y=13, transform="rotate(-90)", class_="title"
-            )
-
-
-def padded(low: float, high: float, share: float = 0.05) -> Span:
-    room = (high - low) * share or abs(low) * 0.01 or 0.5
-    return float(low - room), float(high + room)
-
-
-def ticks(span: Span, about: float, least_step: float = 0) -> dict[float, str]:
-    """About so many round values, each with just the digits that tell it from the next."""
-    low, high = span
-    rough = max((high - low) / max(about, 2), least_step)
-    if not 0 < rough < math.inf:
-        return {}
-    power = 10.0 ** math.floor(math.log10(rough))
-    step = power * next(factor for factor in (1, 2, 5, 10) if factor * power * 1.4 >= rough)
-    values = [index * step for index in range(math.ceil(low / step), math.floor(high / step) + 1)]
-    last_digit, first_digit = (math.floor(math.log10(size) + 1e-9) for size in (step, max(-low, high, step)))
-    is_everyday = last_digit > -6 and first_digit < 10
-    style = f",.{max(-last_digit, 0)}f" if is_everyday else f".{first_digit - last_digit + 1}g"
-    return {value: format(value + 0.0, style) for value in values}
-
-
-def _places(values: Sequence[float] | np.ndarray, span: Span, ends: Span) -> list[float]:
-    return np.interp(values, span, ends).tolist()
+            text = _fitted(y_title, y.start - y.end)
+            yield tag("text", text, x=-(y.start + y.end) / 2, y=13, transform="rotate(-90)", class_="title")
 
 
 def _fitted(text: str, room: float) -> str:

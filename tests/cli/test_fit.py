@@ -134,7 +134,8 @@ def test_import_options_overrule_what_is_found(cli):
 
 
 def test_a_missing_cell_can_be_filled(cli):
-    assert cli.json("fit", "q.csv", "-k", 2, "--missing", "median")["rows_used"] == 5
+    Path("t.csv").write_text("a,b\n0.5,1.5\n,2.5\n2.5,3.5\n10.5,4.5\n")
+    assert cli.json("fit", "t.csv", "-k", 1, "--missing", "median")["centers"] == [[4, 3]]
 
 
 def test_a_run_cut_short_says_so(cli):

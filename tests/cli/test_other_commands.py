@@ -68,7 +68,7 @@ def test_predict_answers_for_a_single_row(cli, model):
 
 def test_predict_names_a_missing_column(cli, model):
     Path("new.csv").write_text("a,y\n120,1\n")
-    assert "z" in cli.refusal("predict", model, "new.csv", "-o", "out.csv").replace("“", '"').split('"')
+    assert "no column “z”" in cli.refusal("predict", model, "new.csv", "-o", "out.csv")
     assert not Path("out.csv").exists()
 
 
