@@ -1,0 +1,3 @@
+from kmeans_gui.cli import main
+
+main()
