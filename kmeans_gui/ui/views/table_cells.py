@@ -20,8 +20,9 @@ if TYPE_CHECKING:
     from kmeans_gui.ui.session import Session
 
 CLUSTER = 0
-_BLOCK_ROWS = 64
-_BLOCKS_KEPT = 256
+# Few, because the rows of a sorted table lie all over the file, and each costs a look-up.
+_BLOCK_ROWS = 8
+_BLOCKS_KEPT = 2048
 _LONGEST_TEXT = 1000
 _SORTING = "Click to sort; a third click restores the file's order."
 
