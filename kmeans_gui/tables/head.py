@@ -14,7 +14,6 @@ Row = list[str]
 
 _VOTING_ROWS = 30
 _JUDGED_COLUMNS = 200
-_HEADER_ROWS = 4
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[^\W\d_]{1,3}[²³23]?|\W{1,3}\w?|\S+/\S+|(year|day|hour|unit|count)s?|[-=: ]+"
 )
@@ -127,18 +126,18 @@ class Head:
         # Names for only a few of the columns still beat none, but a lone cell at the left is a title.
         partial = [index for index in named if fill(self.rows[index]) > 1 or not self.rows[index][0].strip()]
         candidates = wordy or partial
-        return max(
-            (index for index in candidates if index > candidates[-1] - _HEADER_ROWS),
-            key=self._fitness,
-            default=None,
-        )
+        return max(candidates, key=lambda index: self._fitness(index, candidates[-1]), default=None)
 
-    def _fitness(self, index: int) -> tuple[int, ...]:
-        """How well a row would serve as the names. Of equals the upper wins, since units come second."""
-        row, below = self._aligned(index), self.rows[index + 1]
-        is_prose = not fill(below) or (row[-1].startswith(" ") and not below[-1].startswith(" "))
+    def _fitness(self, index: int, lowest: int) -> tuple[int, ...]:
+        """How well a row would serve as the names.
+
+        Of equals the upper wins, since the lower is units or data, unless it is set apart or is a sentence.
+        """
+        row = self._aligned(index)
+        is_apart = not all(map(fill, self.rows[index:lowest]))
+        is_sentence = row[-1].startswith(" ") and not self.rows[lowest][-1].startswith(" ")
         distinct = len({cell.strip() for cell in row if cell.strip()})
-        return -self._count(row)[0], distinct, not is_prose, -index
+        return -self._count(row)[0], distinct, not (is_apart or is_sentence), -index
 
     def _is_subheader(self, row: Row) -> bool:
         """A row under the names that is not data. One stray word in a row of data is just an unreadable cell."""

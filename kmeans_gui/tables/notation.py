@@ -85,18 +85,22 @@ def is_absent(cells: pl.Expr) -> pl.Expr:
     return cells.str.strip_chars().is_in(ABSENT).fill_null(True)
 
 
-def is_code(cells: pl.Expr) -> pl.Expr:
-    """Digits that would not survive as a number: 007, or more of them than a spreadsheet keeps."""
-    return cells.str.contains(r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$")
+def has_codes(frame: pl.DataFrame) -> tuple[bool, ...]:
+    """For each column, whether some digits would not survive as a number: 007, or more than Excel keeps."""
+    cells = pl.all()
+    suspects = cells.filter(((cells < "1") & (cells != "0")) | (cells.str.len_bytes() > 15))
+    return frame.select(suspects.str.contains(r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$").any()).row(0)
 
 
-def plain_numbers(cells: pl.Expr, mark: str, has_symbols: bool) -> pl.Expr:
+def plain_numbers(frame: pl.DataFrame, mark: str, has_symbols: bool) -> pl.DataFrame:
     """The quick reading, of numbers without thousands separators. Null for every other cell."""
-    if has_symbols:
-        cells = cells.str.strip_chars(SYMBOLS + " ")
+    cells = pl.all().str.strip_chars(SYMBOLS + " ") if has_symbols else pl.all()
     if mark == ",":
-        cells = cells.str.replace(".", "_", literal=True).str.replace(",", ".", literal=True)
-    return cells.cast(pl.Float64, strict=False)
+        # A point is then no decimal mark, and must not be read as one. Searching joined cells is quicker.
+        if any(frame.select(pl.all().str.join().str.contains(".", literal=True)).row(0)):
+            cells = cells.str.replace(".", "_", literal=True)
+        cells = cells.str.replace_all(",", ".", literal=True)
+    return frame.select(cells.cast(pl.Float64, strict=False))
 
 
 def dressed_numbers(cells: pl.Series, mark: str) -> pl.Series:

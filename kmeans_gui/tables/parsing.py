@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import compress
 
 import numpy as np
 import polars as pl
 
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.cells import Cells, all_as_text, as_text
-from kmeans_gui.tables.notation import dressed_numbers, is_absent, is_code, lacks_number, plain_numbers
+from kmeans_gui.tables.notation import dressed_numbers, has_codes, is_absent, lacks_number, plain_numbers
 
 MAX_CATEGORIES = 200
 # The square of anything larger overflows.
@@ -59,18 +60,12 @@ def parse_numbers(cells: Cells, styles: dict[int, Style], token: Token | None) -
         for (style, is_text), group in groups.items():
             part = frame[:, group]
             out = stores[style, is_text][:, start : start + frame.height]
-            quick = (
-                plain_numbers(pl.all(), style.mark, style.has_symbols)
-                if is_text
-                else pl.all().cast(pl.Float64)
-            )
-            for values, parsed in zip(out, part.select(quick), strict=True):
+            quick = plain_numbers(part, style.mark, style.has_symbols) if is_text else part.cast(pl.Float64)
+            for values, parsed in zip(out, quick, strict=True):
                 values[:] = parsed.to_numpy()
             faults |= {group[at]: start + rows for at, rows in _read_the_rest(part, style.mark, out).items()}
-            if style.is_whole:
-                for index, found in zip(group, part.select(is_code(pl.all()).any()).row(0), strict=True):
-                    if found:
-                        numbers[index].has_codes = True
+            for index in compress(group, has_codes(part) if style.is_whole else ()):
+                numbers[index].has_codes = True
         return faults
 
     unreadable = defaultdict(list)

@@ -1,7 +1,7 @@
 """Reads one sheet of a workbook, with its numbers, dates and text as the spreadsheet shows them."""
 
+import re
 from dataclasses import replace
-from functools import partial
 
 import fastexcel
 import polars as pl
@@ -9,59 +9,64 @@ import polars as pl
 from kmeans_gui.tables.bounds import check_shape
 from kmeans_gui.tables.cells import Cells, as_text, text_rows
 from kmeans_gui.tables.grid import Grid
-from kmeans_gui.tables.layout import HEAD_ROWS, find_layout
+from kmeans_gui.tables.layout import HEAD_ROWS, Layout, find_layout
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.trimming import empty_rows_note, without_empty_rows
+from kmeans_gui.tables.wording import quoted
 
 # fastexcel puts this after a repeated name, and in place of an absent one. Nobody can type it.
 _MADE_UP = "\x1f"
 _DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+_MIDNIGHT = rf"^({_DAY}) 00:00:00$"
 
 
 class Sheet:
-    """Loading is nearly all the cost, so it is done once, on the bet that the first row is a header.
+    """Loading is nearly all the cost, so it is done once, on the bet that the first row holds names.
 
-    Only if that lost something is the sheet loaded a second time, with other types.
+    Only if that lost something is the sheet loaded again.
     """
 
     def __init__(self, book: fastexcel.ExcelReader, name: str, may_have_markers: bool) -> None:
-        self._load = partial(
-            book.load_sheet,
-            name,
-            header_row=0,
-            skip_rows=0,
-            schema_sample_rows=None,
-            duplicate_column_separator=_MADE_UP,
-            unnamed_column_prefix=_MADE_UP,
-        )
-        loaded = self._load()
-        check_shape(f"Sheet {name}", loaded.height, loaded.width)
-        self._name, self._may_have_markers = name, may_have_markers
-        self._body = pl.DataFrame(loaded) if loaded.width else pl.DataFrame()
-        self.is_visible = loaded.visible == "visible"
+        self._book, self._name, self._may_have_markers = book, name, may_have_markers
+        self._top_rows = 1  # those that the library takes as names
+        self._body, self.is_visible = self._load()
 
     def grid(self, options: ReadOptions) -> Grid | None:
         """None if the sheet has no rows of data."""
         top = [name.partition(_MADE_UP)[0] for name in self._body.columns]
-        head = text_rows(self._body.head((options.skip_rows or 0) + HEAD_ROWS))
-        layout = find_layout([top, *head], replace(options, separator=None))
-        if not layout.names:
-            return None
-        columns = self._columns(max(layout.start - 1, 0))
-        if layout.start == 0:
-            columns = [
-                pl.Series([first or None], dtype=pl.String).append(as_text(cells))
-                for first, cells in zip(top, columns, strict=True)
-            ]
+        layout = self._layout([top], options)
+        # As a name, a number loses its type and a date is dropped.
+        if top and (layout.start == 0 or (layout.start == 1 and not all(top[1:]))):
+            self._top_rows = 0
+            self._body, _ = self._load()
+            layout = self._layout([], options)
+        columns = self._columns(layout.start - self._top_rows) if layout.names else []
         data = pl.DataFrame({str(index): _with_dates(cells) for index, cells in enumerate(columns)})
-        filled = without_empty_rows(data)
-        if filled.is_empty():
+        if data.is_empty() or (filled := without_empty_rows(data)).is_empty():
             return None
+        names = [re.sub(_MIDNIGHT, r"\1", name) for name in layout.names]
         used = ReadOptions(
             self._name, None, options.decimal, None, layout.header is not None, layout.skip_rows
         )
         notes = layout.notes + empty_rows_note(data.height - filled.height)
-        return Grid(layout.names, Cells.of(filled), used, notes, declared=layout.declared)
+        return Grid(names, Cells.of(filled), used, notes, declared=layout.declared)
+
+    def _load(self, dtypes: fastexcel.DTypeMap | None = None) -> tuple[pl.DataFrame, bool]:
+        loaded = self._book.load_sheet(
+            self._name,
+            header_row=0 if self._top_rows else None,
+            skip_rows=0,
+            dtypes=dtypes,
+            schema_sample_rows=None,
+            duplicate_column_separator=_MADE_UP,
+            unnamed_column_prefix=_MADE_UP,
+        )
+        check_shape(f"Sheet {quoted(self._name)}", loaded.height, loaded.width)
+        return pl.DataFrame(loaded) if loaded.width else pl.DataFrame(), loaded.visible == "visible"
+
+    def _layout(self, top: list[list[str]], options: ReadOptions) -> Layout:
+        head = text_rows(self._body.head((options.skip_rows or 0) + HEAD_ROWS))
+        return find_layout(top + head, replace(options, separator=None))
 
     def _columns(self, start: int) -> list[pl.Series]:
         body = self._body.slice(start)
@@ -72,12 +77,10 @@ class Sheet:
                 again[cells.name] = "float"
             elif cells.dtype != pl.String and cells.has_nulls() and self._may_have_markers:
                 again[cells.name] = "string"
-        other = pl.DataFrame(self._load(dtypes=again)).slice(start) if again else None
+        other = self._load(again)[0].slice(start) if again else body
         return [
-            _merged(cells, other.to_series(index))
-            if other is not None and cells.name in again
-            else _without_noise(cells)
-            for index, cells in enumerate(body)
+            _merged(cells, second) if cells.name in again else _without_noise(cells)
+            for cells, second in zip(body, other, strict=True)
         ]
 
 
@@ -116,7 +119,7 @@ def _with_dates(cells: pl.Series) -> pl.Series:
             return cells
         stamps = cells.str.to_datetime("%Y-%m-%d %H:%M:%S", strict=False)
         if stamps.null_count() > cells.null_count():
-            return cells.str.replace(rf"^({_DAY}) 00:00:00$", "$1")
+            return cells.str.replace(_MIDNIGHT, "$1")
         cells = stamps
     if cells.dtype != pl.Datetime:
         return cells

@@ -1,5 +1,6 @@
 """Writes rows as an Excel workbook: numbers as numbers, dates as dates, and all else as text."""
 
+import io
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,6 +11,7 @@ import polars as pl
 
 from kmeans_gui.errors import LimitError
 from kmeans_gui.tables.cells import as_text
+from kmeans_gui.tables.threads import abandonable
 from kmeans_gui.tables.wording import quoted
 from kmeans_gui.tables.writing import Output, holds_quantities
 
@@ -32,13 +34,15 @@ def write_xlsx(output: Output, path: Path) -> None:
 
     check_sheet_size(output.table.n_rows, len(output.header))
     # The library spools rows to files, which it would leave behind after a failure.
+    packed = io.BytesIO()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as spool:
-        book = xlsxwriter.Workbook(path, {"constant_memory": True, "tmpdir": spool, "use_zip64": True})
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": spool, "use_zip64": True})
         _fill(book, output)
         try:
-            book.close()
+            abandonable(book.close, output.token)
         except xlsxwriter.exceptions.FileCreateError as error:
             raise error.args[0] from error
+    path.write_bytes(packed.getbuffer())
 
 
 def _fill(book: Any, output: Output) -> None:

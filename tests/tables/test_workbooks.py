@@ -1,0 +1,91 @@
+import datetime
+
+import openpyxl
+import pytest
+
+from kmeans_gui.errors import ReadError
+from kmeans_gui.tables.options import ReadOptions
+from kmeans_gui.tables.reading import preview, read_table
+
+TABLE = [["name", "x", "y"], *([f"row {n}", n / 4, n * n] for n in range(1, 7))]
+
+
+@pytest.fixture
+def book(tmp_path):
+    def save(**sheets):
+        workbook = openpyxl.Workbook(write_only=True)
+        for name, rows in sheets.items():
+            sheet = workbook.create_sheet(name)
+            for row in rows:
+                sheet.append(row)
+        workbook.save(tmp_path / "book.xlsx")
+        return tmp_path / "book.xlsx"
+
+    return save
+
+
+def test_the_first_sheet_with_a_numeric_table_opens_and_another_can_be_chosen(book):
+    path = book(blank=[], cover=[["Survey"], ["Year", 2024], ["Rows", 6]], data=TABLE, more=TABLE[:3])
+    table = read_table(path)
+    assert (table.options.sheet, table.sheets, table.n_rows) == (
+        "data",
+        ("blank", "cover", "data", "more"),
+        6,
+    )
+    assert read_table(path, ReadOptions(sheet="more")).n_rows == 2
+    with pytest.raises(ReadError, match="no sheet “gone”"):
+        read_table(path, ReadOptions(sheet="gone"))
+    assert preview(path, ReadOptions(sheet="blank")).sheets == table.sheets
+
+
+def test_a_report_gives_the_table_inside_it(book, cells):
+    clean = cells(read_table(book(data=TABLE)))
+    rows = [
+        [],
+        ["Survey 2024"],
+        [],
+        *TABLE[:3],
+        [],
+        *TABLE[3:],
+        ["Total", 5.25, 91],
+        [],
+        ["Source: a survey"],
+    ]
+    table = read_table(book(data=[[None, *row] for row in rows]))
+    assert cells(table) == clean
+    assert table.options.skip_rows == 3
+
+
+@pytest.mark.parametrize(
+    "above", [[], [["a", "b", "c", "d", "e", "f"]], [["A title"], ["a", "b", "c", "d", "e", "f"]]]
+)
+def test_cells_read_as_the_spreadsheet_shows_them(book, cells, above):
+    day = datetime.datetime(2020, 1, 2)
+    rows = [
+        [0.1 + 0.2, 1.23456789012e-7, "007", day, datetime.time(3, 4), 1],
+        [5.0, "unknown", "12", day, datetime.time(5, 6), "NA"],
+        [1.1 * 1.1, 0.123456789012345, "13", day, None, 2],
+    ]
+    assert cells(read_table(book(data=above + rows)))[1:] == [
+        ["0.3", "1.23456789012e-7", "007", "2020-01-02", "03:04:00", "1"],
+        ["5", "unknown", "12", "2020-01-02", "05:06:00", "NA"],
+        ["1.21", "0.123456789012345", "13", "2020-01-02", "", "2"],
+    ]
+
+
+def test_years_can_name_the_columns(book, cells):
+    assert cells(read_table(book(data=[["land", 2019, 2020], ["Chad", 1.5, 2], ["Peru", 3, 4]])))[0] == [
+        "land",
+        "2019",
+        "2020",
+    ]
+
+
+def test_dates_can_name_the_columns(book, cells):
+    rows = [["shop", datetime.date(2020, 1, 1), datetime.date(2020, 2, 1)], ["a", 1.5, 2], ["b", 3, 4]]
+    assert cells(read_table(book(data=rows)))[0] == ["shop", "2020-01-01", "2020-02-01"]
+
+
+def test_the_content_decides_the_format_not_the_extension(book, read):
+    assert read(book(data=TABLE).read_bytes(), "table.XLS").n_rows == 6
+    assert read("x\ty\n1\t2\n", "table.xls").n_rows == 1
