@@ -107,7 +107,7 @@ def _strength(silhouette: float) -> str:
 
 def _beats_chance(point: SweepPoint, chance: float, n_rows: int) -> bool:
     # Small tables beat the chance level by more, by luck alone.
-    return (point.silhouette or 0) >= chance + 0.02 + 0.5 / math.sqrt(n_rows)
+    return (point.silhouette or 0) >= chance + min(0.02 + 0.5 / math.sqrt(n_rows), 0.15)
 
 
 def _no_groups(point: SweepPoint, chance: float) -> str:

@@ -67,7 +67,8 @@ def test_a_cluster_that_is_one_stray_row_is_pointed_out():
 
 
 def test_two_pairs_are_two_clusters(q):
-    assert suggestion(q).k == 2
+    found = suggestion(q)
+    assert found.k == 2 and "well apart" in found.reason
 
 
 def test_rings_beat_chance_but_are_not_passed_off_as_clear_clusters():
