@@ -51,7 +51,7 @@ class Sheet:
         notes = layout.notes + empty_rows_note(data.height - filled.height)
         return Grid(names, Cells.of(filled), used, notes, declared=layout.declared)
 
-    def _load(self, dtypes: fastexcel.DTypeMap | None = None) -> tuple[pl.DataFrame, bool]:
+    def _load(self, dtypes: "fastexcel.DTypeMap | None" = None) -> tuple[pl.DataFrame, bool]:
         loaded = self._book.load_sheet(
             self._name,
             header_row=0 if self._top_rows else None,
