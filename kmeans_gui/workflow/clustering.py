@@ -33,7 +33,7 @@ def measure(result: Result, token: Token | None = None) -> Scores:
     found = profiles(prepared.matrix, labels, k, token)
     return Scores(
         profiles=found,
-        descriptions=describe(found, encoding.names, encoding.is_share),
+        descriptions=describe(found, encoding.names, encoding.is_share, token),
         agreement=agreement(labels, k, reference.codes, len(reference.classes)) if reference else None,
         silhouette=silhouette(prepared.matrix, labels, result.fit.model, token),
     )

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.session import Session
-from kmeans_gui.ui.views.listing import ROOT, Index, Role
+from kmeans_gui.ui.views.entries import ROOT, Index, Role
 from kmeans_gui.ui.widgets import described, tooltip
 
 _WIDEST_NAMES = 160
