@@ -38,11 +38,11 @@ def measure(scratch: Path, n_rows: int, n_columns: int) -> None:
     window = create_window()
     window.show()
     window.session.change_settings(n_clusters=K)
-    _watch(window, partial(warm_up, window))
+    watch(window, partial(warm_up, window))
     title = f"The window at {n_rows:,} x {n_columns:,}, k={K}, on the {QApplication.platformName()} platform"
     heading(title, "Work", "Until done", "Longest stall", "From Stop to stopped, worst of 4")
     for name, work, can_stop in _jobs(window, source):
-        seconds, stall = _watch(window, work)
+        seconds, stall = watch(window, work)
         stops = (
             [_stop_seconds(window, work, seconds * part / 5) for part in range(1, 5)]
             if can_stop and seconds > 0.3
@@ -50,7 +50,7 @@ def measure(scratch: Path, n_rows: int, n_columns: int) -> None:
         )
         row(name, duration(seconds), duration(stall), duration(max(stops)) if stops else "")
         if stops:
-            _watch(window, work)
+            watch(window, work)
     window.close()
     window.deleteLater()
 
@@ -85,7 +85,7 @@ def _wait(condition: Callable[[], bool]) -> list[float]:
     return [*beats, time.perf_counter()]
 
 
-def _watch(window: MainWindow, work: Work) -> tuple[float, float]:
+def watch(window: MainWindow, work: Work) -> tuple[float, float]:
     QTimer.singleShot(0, work)
     beats = _wait(lambda: window.session.jobs.is_idle)
     return beats[-1] - beats[0], np.diff(beats).max()

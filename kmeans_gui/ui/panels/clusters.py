@@ -22,12 +22,12 @@ class ClusterList(QAbstractListModel):
         self.result: Result | None = None
         self.names: tuple[str, ...] = ()
 
-    def show(self, result: Result) -> None:
+    def show(self, result: Result | None) -> None:
         """New names or scores leave the list as it is, so that they do not interrupt typing."""
-        is_other = self.result is None or self.result.fit is not result.fit
+        is_other = not (self.result and result and self.result.fit is result.fit)
         if is_other:
             self.beginResetModel()
-        self.result, self.names = result, result.names
+        self.result, self.names = result, result.names if result else ()
         if is_other:
             self.endResetModel()
 

@@ -27,7 +27,6 @@ class ResultPanel(Follower):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._shown: Result | None = None
         self.out_of_date = Notice()
         self.outcome, self.notes = Paragraph(bold=True, scale=1.1), Paragraph(muted=True)
         self.invitation = Text("The clusters will be listed here after a run.", muted=True)
@@ -77,9 +76,10 @@ class ResultPanel(Follower):
         )
         self.invitation.setVisible(not result and not session.is_running)
         self._body.setVisible(result is not None)
-        if result and result is not self._shown:
+        if result is None:
+            self.clusters.show(None)
+        elif result is not self.clusters.result:
             self._show(result)
-        self._shown = result
 
     def _show(self, result: Result) -> None:
         self._show_facts(result)
