@@ -11,7 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
 from benchmarks.measure import duration, heading, row
-from benchmarks.responsiveness import Work, _watch
+from benchmarks.responsiveness import Work, watch
 from kmeans_gui.ui.app import create_window
 from kmeans_gui.ui.figures import copy_figure
 from kmeans_gui.ui.main_window import MainWindow
@@ -30,15 +30,15 @@ def measure(n_rows: int, n_columns: int) -> None:
     window.show()
     with tempfile.TemporaryDirectory() as scratch:
         _write_groups(source := Path(scratch) / "groups.csv", n_rows, n_columns)
-        _watch(window, partial(window.controller.open, source))
+        watch(window, partial(window.controller.open, source))
     for k in (K - 1, K):
         window.session.change_settings(n_clusters=k, n_init=1, refine=False, max_iter=5)
-        _watch(window, window.controller.run)
-    _watch(window, window.playback.show_result)
+        watch(window, window.controller.run)
+    watch(window, window.playback.show_result)
     title = f"Charts and tables at {n_rows:,} x {n_columns:,}, on the {QApplication.platformName()} platform"
     heading(title, "Work", "Until done", "Longest stall")
     for name, work in _work(window):
-        row(name, *map(duration, _watch(window, work)))
+        row(name, *map(duration, watch(window, work)))
     window.session.jobs.close()
     window.hide()
     window.deleteLater()
@@ -65,6 +65,8 @@ def _work(window: MainWindow) -> Iterator[tuple[str, Work]]:
     yield "Quality: select the rows that disagree", tabs.view.select_disagreeing.click
     yield "Runs: open and compare", partial(tabs.open, "Runs")
     yield "Choose k: open", partial(tabs.open, "Choose k")
+    if session.table.n_rows <= SHAPES[0][0]:
+        yield "Choose k: sweep", tabs.view.start_button.click
     yield "Table: open", partial(tabs.open, "Table")
     yield "Table: jump to the middle", partial(_scroll, tabs.view.rows)
     scattered = np.random.default_rng(3).random(session.table.n_rows) < 0.5

@@ -152,9 +152,8 @@ class ImportDialog(QDialog):
 
         refused_options, refusal = self._refused
         self.problem.say(found.problem or (refusal if self.options == refused_options else ""))
-        self.preview.entries.show(
-            [Heading(name[:_LONGEST_TEXT]) for name in found.names], len(found.rows), entry
-        )
+        self.preview.entries.show(_headings(found), len(found.rows), entry)
+        self.preview.updateGeometries()
         self.preview.fit_columns(
             600 if len(found.names) == 1 else 220,
         )
@@ -183,3 +182,14 @@ class ImportDialog(QDialog):
         is_found = self.options.skip_rows is None and used.skip_rows is not None
         with QSignalBlocker(self.skip_rows):
             self.skip_rows.setSpecialValueText(f"{_AUTOMATIC}: {used.skip_rows}" if is_found else _AUTOMATIC)
+
+
+def _headings(found: Preview) -> list[Heading]:
+    """Saying which columns read as numbers shows whether the decimal mark is right."""
+    names = [name[:_LONGEST_TEXT] for name in found.names]
+    if not found.numeric:
+        return [Heading(name) for name in names]
+    return [
+        Heading(name, is_number=is_number, note="numbers" if is_number else "text", is_key=is_number)
+        for name, is_number in zip(names, found.numeric, strict=True)
+    ]

@@ -63,3 +63,11 @@ def test_a_workbook_offers_its_sheets(studio, dialog_for, tmp_path):
 
 def test_a_file_that_has_gone_is_reported_in_the_dialog(dialog_for, tmp_path):
     assert "gone.csv" in dialog_for(tmp_path / "gone.csv").problem.text()
+
+
+def test_a_wrong_decimal_mark_shows_as_text(studio, dialog_for):
+    dialog = dialog_for("a;b\n0,5;2\n1,25;3\n")
+    assert [heading.note for heading in dialog.preview.entries.headings] == ["numbers", "numbers"]
+    choose(dialog.choices["decimal"], "Point")
+    settle(studio)
+    assert [heading.note for heading in dialog.preview.entries.headings] == ["text", "numbers"]

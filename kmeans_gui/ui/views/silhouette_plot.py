@@ -67,7 +67,7 @@ class SilhouettePlot(Chart):
         ink.line(scale.place(0), top, scale.place(0), bottom, ink.theme.muted)
         x = scale.place(self._mean)
         ink.dashes(x, top, x, bottom, ink.theme.text)
-        ink.note(QRectF(min(x, right - 30) - 50, 0, 100, self.line_height), f"all rows {self._mean:z.2f}")
+        ink.note(QRectF(min(x, right - 30) - 50, 0, 100, self.line_height), f"all rows {self._mean:z.3f}")
 
     def tip_at(self, point: QPoint) -> str:
         cluster = int(self._edges().searchsorted(point.y())) - 1

@@ -168,7 +168,7 @@ class SweepCharts(Chart):
 
     def tip_at(self, point: QPoint) -> str:
         criterion, k = self._criteria[self._panel_at(point)], self._k_at(point)
-        return f"{criterion.name}: {criterion.meaning}" + (f"\n\n{self._summary(k)}" if k else "")
+        return (self.points[k].problem if k else None) or f"{criterion.name}: {criterion.meaning}"
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._point_at(self._k_at(event.position().toPoint()))

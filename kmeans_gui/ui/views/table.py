@@ -57,7 +57,7 @@ class TableView(PagedView):
 
     def state(self) -> dict[str, Any]:
         column, descending = self._sorting
-        return {"sort": column, "descending": descending, "only_selected": self.only_selected.isChecked()}
+        return {"sort": column, "descending": descending}
 
     def restore(self, state: dict[str, Any]) -> None:
         column, table = state.get("sort"), self.session.table
@@ -65,13 +65,14 @@ class TableView(PagedView):
             self.header.setSortIndicator(
                 column, _DESCENDING if state.get("descending") is True else _ASCENDING
             )
-        self.only_selected.setChecked(state.get("only_selected") is True)
 
     def refresh(self, change: Change) -> None:
         table, selected = self.session.table, self.session.selected
         self.copy_button.setEnabled(table is not None)
         self.clear_button.setEnabled(selected is not None)
         self.only_selected.setEnabled(selected is not None)
+        if selected is None:  # Or the next click would hide every other row.
+            self.only_selected.setChecked(False)
         if table is None:
             self.summary.clear()
             self.invite_to_prepare("This tab shows every row of the table, with its cluster.")
@@ -176,5 +177,4 @@ class TableView(PagedView):
             self.cells.clear()
             self.rows.forget_anchor()
             self._order = None
-            self.only_selected.setChecked(False)
             self.header.setSortIndicator(-1, _ASCENDING)

@@ -143,3 +143,16 @@ def test_it_scrolls_to_a_selection_made_elsewhere(studio, tmp_path):
     studio.session.update(selected=np.arange(400) == 300)
     view = shown(studio, "Table")
     assert view.rows.rowAt(0) <= 300 <= view.rows.rowAt(view.rows.viewport().height() - 1)
+
+
+def test_selecting_none_brings_all_rows_back_for_good(studio, tmp_path):
+    open_text(studio, tmp_path, GAPPY)
+    view = shown(studio, "Table")
+    click_row(view.rows, 0)
+    settle(studio)
+    view.only_selected.click()
+    click(view.clear_button)
+    settle(studio)
+    click_row(view.rows, 2)
+    assert selected_rows(studio) == [2]
+    assert view.cells.n_rows == 5
