@@ -149,4 +149,4 @@ def given_start(init: ArrayLike, X: np.ndarray, k: int) -> np.ndarray:
         raise SettingsError(
             f"Starting label {start[wrong[0]]:g} is not one of the {k} clusters. Use whole numbers from 0 to {k - 1}."
         )
-    return start.astype(np.int32)
+    return start.astype(np.min_scalar_type(k))  # the history keeps them

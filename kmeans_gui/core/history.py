@@ -8,7 +8,7 @@ import numpy as np
 from kmeans_gui.core.model import Model
 from kmeans_gui.progress import Token
 
-StepKind = Literal["seed", "assign", "update", "reseed", "swap", "move"]
+StepKind = Literal["seed", "assign", "update", "leap", "reseed", "swap", "move"]
 Stop = Literal["converged", "tolerance", "iteration-limit", "cycle", "stopped"]
 
 
@@ -35,6 +35,7 @@ class Step:
     - seed: the first centres, or the first labels and their means.
     - assign: every row goes to its nearest centre.
     - update: every centre goes to the mean of its rows.
+    - leap: on a large table, an update that carries on past the means, the way the centres were creeping.
     - reseed: the centres of emptied clusters jump to badly served rows, and rows go to their nearest.
     - swap: the same jump, made by centres that were of little use. The objective may rise for a few steps.
     - move: single rows change cluster where that pays once the centres follow them (Hartigan).
@@ -43,14 +44,22 @@ class Step:
     start: int
     kind: StepKind
     iteration: int  # assignment passes so far in this start
-    centers: np.ndarray  # (k, d), in the coordinates of X
-    covariances: np.ndarray | None = None  # as in Model
+    model: Model  # the centres and covariances of this moment
     sizes: np.ndarray | None = None  # (k,); None, like the objective, for a seed of centres
     objective: float | None = None
     moved: int = 0  # rows that changed cluster in this step
     slots: tuple[int, ...] = ()  # the centres that jumped
     sample_rows: int | None = None  # set when sizes, objective and moved are estimated from this many rows
     assignment: Assignment | None = None
+
+    @property
+    def centers(self) -> np.ndarray:
+        """(k, d), in the coordinates of X."""
+        return self.model.centers
+
+    @property
+    def covariances(self) -> np.ndarray | None:
+        return self.model.covariances
 
     def labels(self, X: np.ndarray, token: Token | None = None) -> np.ndarray | None:
         """The slot of each row of the table that was fitted; None for a seed of centres."""

@@ -26,6 +26,8 @@ from kmeans_gui.files import replacing
 _SEAL_BYTES = hashlib.sha256().digest_size
 # Every kernel is built from these as well as from its own file.
 _SHARED_SOURCES = (Path(__file__).with_name("jit.py"), Path(__file__).with_name("lanes.py"))
+_INSTALLATION = "bundle" if getattr(sys, "frozen", False) else sys.prefix  # a bundle may be moved
+_text = cache(Path.read_bytes)
 
 
 def cache_folder() -> Path:
@@ -39,7 +41,7 @@ class KernelCache(caching.NullCache):
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"
-        self._source = Path(inspect.getfile(function))
+        self._source = Path(inspect.getfile(sys.modules[function.__module__]))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
@@ -62,20 +64,11 @@ class KernelCache(caching.NullCache):
 
     def _path(self, signature: Any, codegen: Any) -> Path:
         """One file for each signature, processor and installation."""
-        key = hashlib.sha256(repr((signature, codegen.magic_tuple(), sys.prefix)).encode())
+        key = hashlib.sha256(repr((signature, codegen.magic_tuple(), _INSTALLATION)).encode())
         return cache_folder() / f"{self._name}-{key.hexdigest()[:16]}.bin"
 
     def _seal(self, code: bytes) -> bytes:
         versions = f"{sys.version} {numba.__version__} {numba.config.BOUNDSCHECK}".encode()
         return hashlib.sha256(
-            b"".join([versions, *map(_stamp, (self._source, *_SHARED_SOURCES)), code])
+            b"".join([versions, *map(_text, (self._source, *_SHARED_SOURCES)), code])
         ).digest()
-
-
-@cache
-def _stamp(source: Path) -> bytes:
-    """Changes whenever the code in `source` does. A frozen program holds its code in its executable."""
-    if source.is_file():
-        return source.read_bytes()
-    status = Path(sys.executable).stat()
-    return f"{status.st_size} {status.st_mtime_ns}".encode()

@@ -29,7 +29,7 @@ class Lloyd(Partition):
         self._spare_scratch: list[tuple[np.ndarray, ...]] = []
         self._expiry = np.zeros(n + WIDTH, np.float32)
         self._clock = self._peak = 0.0
-        self._n_due, self._full_passes = n, 0
+        self._n_due = n
         if seed.ndim == 2:
             self.labels = np.full(n, -1, np.int32)
             self.centers = self._anchors = seed
@@ -41,9 +41,8 @@ class Lloyd(Partition):
             self._summarise()
             self.update()
 
-    def copy(self, crew: Crew) -> "Lloyd":
+    def copy(self) -> "Lloyd":
         twin = copy.copy(self)
-        twin.crew = crew
         twin.labels, twin._expiry, twin._tally = self.labels.copy(), self._expiry.copy(), self._tally.copy()
         return twin
 
@@ -53,9 +52,8 @@ class Lloyd(Partition):
 
     def assign(self) -> float:
         n = len(self.labels)
-        self._full_passes += 2 * self._n_due > n
-        if self._full_passes == 4:
-            self.points.pack(self.crew)
+        if 2 * self._n_due > n:
+            self.points.expect_full_pass(self.crew)
         is_brief = n > self._block and self._n_due * self._cost + 2 * n < _WORTH_SHARING
         moved, self._n_due = 0.0, 0
         for part, part_moved, n_due in (self.crew.alone() if is_brief else self.crew).map(
@@ -101,23 +99,26 @@ class Lloyd(Partition):
         self._peak = max(self._peak, held)
 
     def update(self) -> None:
-        # A lead shrinks by at most the shift of the row's own centre plus that of one other.
-        self._clock = (self._clock + self._shift * self.points.frame.scale) * (1 + 1e-7)
+        self._advance_clock(self._shift)
         self.centers, self.objective = self._means, self._objective_at_means
+
+    def _advance_clock(self, two_longest_shifts: float) -> None:
+        """A lead shrinks by at most the shift of the row's own centre plus that of one other."""
+        self._clock = (self._clock + two_longest_shifts * self.points.frame.scale) * (1 + 1e-7)
 
     def jump(self, slots: np.ndarray, rows: np.ndarray) -> None:
         self.centers = self.centers.copy()
         self.centers[slots] = self.points.X[rows]
-        self.forget_bounds()
+        self._forget_bounds()
 
-    def forget_bounds(self) -> None:
+    def _forget_bounds(self) -> None:
         """Make the next pass measure every row."""
         self._expiry.fill(0)
         self._clock, self._n_due = 0.0, len(self.labels)
 
-    def move_single_rows(self) -> int:
-        """One sweep of Hartigan's moves over unweighted rows, and an update. Returns how many moved."""
-        points, n = self.points, len(self.labels)
+    def move_single_rows(self) -> np.ndarray:
+        """One sweep of Hartigan's moves over unweighted rows, and an update. Returns the rows moved."""
+        points, n, before = self.points, len(self.labels), self.labels.copy()
         state = self.labels, self._expiry, self._clock, self._anchors, self._tally
         moved = 0
         for start in range(0, n, self._chunk):
@@ -125,17 +126,20 @@ class Lloyd(Partition):
             moved += kernels.move_single_rows(
                 points.X, points.frame.scale, start, min(start + self._chunk, n), *state
             )
-        if moved:
-            self._summarise()
-            self.update()
-        return moved
+        if not moved:
+            return np.empty(0, np.int64)
+        self._summarise()
+        self.update()
+        return (self.labels != before).nonzero()[0]
 
     def own_squares(self) -> np.ndarray:
         return nearest.own_squares(self.points.X, self.centers, self.labels, self.crew)
 
     def leads(self) -> np.ndarray:
-        """(n,) a lower bound on how much further each row's second centre is than its own."""
-        return np.fmax(self._expiry[:-WIDTH].astype(np.float64) - self._clock, 0) / self.points.frame.scale
+        """(n,) how much further each row's second centre is than its own. For use straight after `assign`."""
+        self._forget_bounds()
+        self.assign()
+        return np.fmax(self._expiry[:-WIDTH], 0, dtype=np.float64) / self.points.frame.scale
 
     def model(self) -> Model:
         space = self.points.space

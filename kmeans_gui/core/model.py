@@ -33,7 +33,7 @@ class Model:
     def predict(self, X: np.ndarray, token: Token | None = None, n_threads: int | None = None) -> np.ndarray:
         """(n,) the nearest cluster of each row."""
         find = self.shapes.nearest if self.shapes else nearest.nearest_centers
-        slots = self._apply(lambda Z, _, crew: find(Z, self._slot_centers, crew), X, Crew(token, n_threads))
+        slots = self._apply(lambda Z, _, crew: find(Z, self.slot_centers, crew), X, Crew(token, n_threads))
         return slots if self.numbers is None else self.numbers.take(slots)
 
     def transform(
@@ -43,7 +43,7 @@ class Model:
         limits.require_memory(16 * len(X) * len(self.centers), "A table of distances to every centre")
         measure = self.shapes.all_squares if self.shapes else nearest.all_squares
         squares = self._apply(
-            lambda Z, _, crew: measure(Z, self._slot_centers, crew), X, Crew(token, n_threads)
+            lambda Z, _, crew: measure(Z, self.slot_centers, crew), X, Crew(token, n_threads)
         )
         if self.numbers is not None:
             squares = squares.take(np.argsort(self.numbers), axis=1)
@@ -56,7 +56,7 @@ class Model:
         measure = self.shapes.own_squares if self.shapes else nearest.own_squares
         slots = labels if self.numbers is None else np.argsort(self.numbers).astype(np.int32).take(labels)
         squares = self._apply(
-            lambda Z, rows, crew: measure(Z, self._slot_centers, slots[rows], crew), X, Crew(token)
+            lambda Z, rows, crew: measure(Z, self.slot_centers, slots[rows], crew), X, Crew(token)
         )
         return np.sqrt(squares, out=squares)
 
@@ -73,7 +73,8 @@ class Model:
         return replace(self, centers=self.centers[order], covariances=covariances, numbers=numbers)
 
     @property
-    def _slot_centers(self) -> np.ndarray:
+    def slot_centers(self) -> np.ndarray:
+        """The centres as the metric measures them."""
         if self.whitened_centers is not None:
             return self.whitened_centers
         return self.centers if self.numbers is None else self.centers[self.numbers]

@@ -1,68 +1,45 @@
-"""From the runs of a fit to its result: the winner, and the numbering of the clusters."""
-
-from collections.abc import Sequence
+"""From the starts of a fit to its result, with the clusters in their final order."""
 
 import numpy as np
 
 from kmeans_gui.core import nearest
-from kmeans_gui.core.descent import Run
+from kmeans_gui.core.contest import Contest
 from kmeans_gui.core.history import Fit, Start, Step
-from kmeans_gui.core.model import Model
 from kmeans_gui.core.pool import Crew
-
-# Objectives this close, relative to their size, differ by rounding alone.
-SAME = 1e-9
+from kmeans_gui.core.run import Run
 
 
-def objective_of(run: Run) -> float:
-    objective = run.steps[-1].objective
-    assert objective is not None
-    return objective
-
-
-def is_tie(run: Run, other: Run) -> bool:
-    gap = abs(objective_of(run) - objective_of(other))
-    return run.collapsed == other.collapsed and gap <= SAME * abs(objective_of(other))
-
-
-def beats(run: Run, other: Run) -> bool:
-    """A collapsed cluster loses whatever it scores. Of two equal results, the one told in fewer steps wins."""
-    if is_tie(run, other):
-        return (run.stop != "converged", len(run.steps)) < (other.stop != "converged", len(other.steps))
-    return (run.collapsed, objective_of(run)) < (other.collapsed, objective_of(other))
-
-
-def conclude(
-    X: np.ndarray, runs: Sequence[Run], best: Run, slots: np.ndarray, keep_order: bool, stopped: bool
-) -> Fit:
-    """`slots` are the labels of the last step of `best`."""
+def conclude(X: np.ndarray, contest: Contest, keep_order: bool, stopped: bool) -> Fit:
+    best = contest.best
+    assert best
     last = best.steps[-1]
-    assert last.sizes is not None and last.assignment and isinstance(model := last.assignment.source, Model)
+    model, slots = last.model, last.labels(X) if contest.labels is None else contest.labels
+    assert last.sizes is not None and slots is not None
     numbers = np.arange(len(last.sizes), dtype=np.int32) if keep_order else _by_size(slots, last.sizes)
-    objective = inertia = objective_of(best)
-    if model.space:
-        inertia = float(nearest.own_squares(X, model.centers, slots, Crew()).sum())
-    starts = tuple(
+    inertia = (
+        float(nearest.own_squares(X, model.centers, slots, Crew()).sum()) if model.space else best.objective
+    )
+    starts = (
         Start(
             tuple(run.steps),
-            objective_of(run),
+            run.objective,
             run.n_iter,
             run.stop,
             numbers if run is best else numbers[_matches(run.steps[-1], last)],
         )
-        for run in runs
+        for run in contest.runs
     )
     return Fit(
         model if keep_order else model.renumbered(numbers),
-        slots if keep_order else numbers.take(slots),
+        slots if keep_order else numbers[slots],
         last.sizes[np.argsort(numbers)],
-        objective,
+        best.objective,
         inertia,
         best.n_iter,
         "stopped" if stopped else best.stop,
-        starts,
-        runs.index(best),
-        sum(is_tie(run, best) for run in runs),
+        tuple(starts),
+        best.number,
+        contest.n_reached,
         (*(model.space.notes() if model.space else ()), *best.notes, *_reseeding_note(best)),
     )
 

@@ -21,9 +21,15 @@ class Points:
         self.weights = weights  # of a sample: the whole number of rows that each stands for
         self.frame = Frame.around(self.X)
         self.tiles = NO_TILES
+        self._full_passes = 0
+
+    def expect_full_pass(self, crew: Crew) -> None:
+        """Tiles pay for themselves only after a few passes over most rows."""
+        self._full_passes += 1
+        if self._full_passes > 3:
+            self.pack(crew)
 
     def pack(self, crew: Crew) -> None:
-        """Make `tiles`, which pay for themselves after a few passes over every row."""
         if self.tiles is NO_TILES:
             self.tiles = self.frame.pack(self.X, crew)
 
@@ -45,6 +51,7 @@ class Partition(ABC):
     centers: np.ndarray  # (k, d)
     objective: float
     has_empty: bool
+    has_leapt = False  # whether the latest update took the centres past the means
 
     def __init__(self, points: Points, crew: Crew) -> None:
         self.points = points

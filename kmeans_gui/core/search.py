@@ -1,45 +1,105 @@
-"""The refinement: swaps of whole centres, and Hartigan's moves of single rows."""
+"""The refinement: swaps of whole centres, and Hartigan's moves of single rows.
 
-from collections.abc import Iterator
+Each swap is tried on a copy, and made in earnest only if it ends lower, so the record holds no failures.
+"""
 
 import numpy as np
 
-from kmeans_gui.core.descent import Run
-from kmeans_gui.core.history import Step
+from kmeans_gui.core import nearest
+from kmeans_gui.core.effort import Effort
+from kmeans_gui.core.iteration import Change, Changes, descend
 from kmeans_gui.core.lloyd import Lloyd
 from kmeans_gui.core.seeding import Service
+from kmeans_gui.core.settings import Settings
+import os
+
+P = lambda n, v: float(os.environ.get(n, v))
+_HOPE = P("HOPE", 6)
+_LEEWAY = P("LEE", 0.5)
+_CAND = int(P("CAND", 3))
+_WIDE = P("WIDE", 0.5)
+_MULTI = P("MULTI", 8)
 
 
-def polish(run: Run, lloyd: Lloyd) -> Iterator[Step]:
-    """Move single rows, and converge again, for as long as that helps."""
-    while run.stop == "converged" and not lloyd.points.is_sample:
-        before = lloyd.labels.copy()
-        if not lloyd.move_single_rows():
-            return
-        yield run.record_moves(lloyd, before)
-        yield from run.descend(lloyd)
+class Search:
+    def __init__(self, lloyd: Lloyd, settings: Settings, effort: Effort, rng: np.random.Generator) -> None:
+        self._lloyd, self._settings, self._effort, self._rng = lloyd, settings, effort, rng
+        self._service = Service(lloyd.points, lloyd.crew)
+        self._passes_left = effort.passes
+        self._by_use = np.empty(0, np.int64)
 
+    def changes(self, stop) -> Changes:
+        """Improve a partition whose descent has ended with `stop`."""
+        lloyd, k = self._lloyd, len(self._lloyd.centers)
+        stop = yield from self._polish(lloyd, stop)
+        count, failures, is_surveyed = max(int(k // _MULTI), 1), 0, False
+        while k > 1 and lloyd.objective > 0 and failures < self._effort.patience and self._passes_left > 0:
+            if not is_surveyed:
+                self._survey()
+            slots, rows = self._propose(count, failures)
+            if is_surveyed := not self._pays(slots, rows):
+                failures += count == 1
+                count = max(count // 2, 1)
+                continue
+            before = lloyd.objective
+            stop = yield from self._swap(lloyd, slots, rows)
+            if before - lloyd.objective > 0.01 * before / k or not lloyd.points.is_sample:
+                failures = 0
+        return stop
 
-def refine(
-    run: Run, lloyd: Lloyd, service: Service, rng: np.random.Generator, patience: int
-) -> Iterator[Step]:
-    yield from polish(run, lloyd)
-    k = len(lloyd.centers)
-    failures = 0
-    while failures < patience and k > 1 and lloyd.objective > 0:
-        if not failures:
-            service.set_squares(lloyd.own_squares())
-        slots, rows = rng.integers(k, size=1), service.draw(rng.random(1))
-        trial = lloyd.copy(lloyd.crew)
-        trial.jump(slots, rows)
-        for _ in range(20):
-            moved = trial.assign()
-            if trial.has_empty or not moved:
-                break
-            trial.update()
-        failures += 1
-        if not trial.has_empty and trial.objective < lloyd.objective * (1 - 1e-9):
-            lloyd.jump(slots, rows)
-            yield from run.descend(lloyd, tuple(slots.tolist()))
-            yield from polish(run, lloyd)
-            failures = 0
+    def _swap(self, lloyd: Lloyd, slots: np.ndarray, rows: np.ndarray) -> Changes:
+        lloyd.jump(slots, rows)
+        stop = yield from descend(lloyd, self._settings, tuple(slots.tolist()))
+        return (yield from self._polish(lloyd, stop))
+
+    def _polish(self, lloyd: Lloyd, stop) -> Changes:
+        """Move single rows, and converge again, for as long as that helps."""
+        while stop == "converged" and self._effort.moves_rows and len(rows := lloyd.move_single_rows()):
+            yield Change("move", len(rows), rows=rows)
+            stop = yield from descend(lloyd, self._settings)
+        return stop
+
+    def _survey(self) -> None:
+        """Find which rows are badly served, and which centres would be missed least."""
+        lloyd, points = self._lloyd, self._lloyd.points
+        squares, leads = lloyd.own_squares(), lloyd.leads()
+        self._service.set_squares(squares)
+        losses = leads * (leads + 2 * np.sqrt(squares)) * (points.weights if points.is_sample else 1)
+        self._by_use = np.bincount(lloyd.labels, losses).argsort(kind="stable")
+
+    def _propose(self, count: int, failures: int) -> tuple[np.ndarray, np.ndarray]:
+        """Centres to move, and rows to put them on. The choice widens as failures mount."""
+        service, rng, k = self._service, self._rng, len(self._by_use)
+        if count == 1:
+            rank = int(rng.exponential(_WIDE * failures)) % k
+            row = service.best_of(service.draw(rng.random(1 if failures % 2 else _CAND)))
+            return self._by_use[rank : rank + 1], np.array([row])
+        slots = self._least_missed(count)
+        return slots, np.array(service.copy().spread(len(slots), rng, k))
+
+    def _least_missed(self, count: int) -> np.ndarray:
+        """Of two centres that share one group each looks spare, so a chosen centre's neighbour stays."""
+        centers, chosen, staying = self._lloyd.centers, [], set()
+        for slot in self._by_use:
+            if slot not in staying and len(chosen) < count:
+                chosen.append(slot)
+                gaps = ((centers - centers[slot]) ** 2).sum(axis=1)
+                gaps[slot] = np.inf
+                staying.add(gaps.argmin())
+        return np.array(chosen)
+
+    def _pays(self, slots: np.ndarray, rows: np.ndarray) -> bool:
+        trial, incumbent = self._lloyd.copy(), self._lloyd.objective
+        target = incumbent * (1 - self._effort.least_gain)
+        # Single rows can still close a gap of about one row's share a cluster.
+        leeway = _LEEWAY * incumbent * len(trial.centers) / len(trial.labels) * self._effort.moves_rows
+        previous = np.inf
+        for change in self._swap(trial, slots, rows):
+            if trial.objective < target:
+                return True
+            if change.kind in ("assign", "swap"):
+                self._passes_left -= 1
+                if _HOPE * (previous - trial.objective) < trial.objective - target - leeway:
+                    break
+                previous = trial.objective
+        return False

@@ -1,6 +1,7 @@
 """Finding badly served rows: the draw behind k-means++, farthest-first and the swap search."""
 
 import copy
+import math
 
 import numpy as np
 
@@ -27,9 +28,9 @@ class Service:
         self._squares = np.full(self._weights.shape, _UNSERVED, np.float32)
         self._cumulative = np.empty(0)
 
-    def copy(self, crew: Crew) -> "Service":
+    def copy(self) -> "Service":
         twin = copy.copy(self)
-        twin.crew, twin._squares = crew, self._squares.copy()
+        twin._squares = self._squares.copy()
         return twin
 
     def set_squares(self, squares: np.ndarray) -> None:
@@ -39,6 +40,15 @@ class Service:
     def add(self, row: int) -> None:
         """Put a centre on `row`."""
         self._cumulative = self._totals(np.array([row]), keep=True)[0].cumsum()
+
+    def spread(self, count: int, rng: np.random.Generator, k: int) -> list[int]:
+        """Rows for `count` more of k centres, by greedy k-means++ (Arthur and Vassilvitskii 2007)."""
+        rows: list[int] = []
+        for chances in rng.random((count, 2 + int(math.log(k)))):
+            if rows:
+                self.add(rows[-1])
+            rows.append(self.best_of(self.draw(chances)))
+        return rows
 
     def draw(self, chances: np.ndarray) -> np.ndarray:
         """A row for each number in [0, 1), with probability in proportion to its weighted squared distance."""

@@ -1,7 +1,4 @@
-"""The ways to begin. A seed is (k, d) centres or (n,) labels."""
-
-import math
-from functools import cached_property
+"""The ways to begin."""
 
 import numpy as np
 
@@ -10,33 +7,20 @@ from kmeans_gui.core.pool import Crew
 from kmeans_gui.core.seeding import Service
 
 
-class Seeder:
-    """Makes the seeds of one set of points."""
-
-    def __init__(self, points: Points, k: int, crew: Crew) -> None:
-        self._points, self._k, self._crew = points, k, crew
-
-    @cached_property
-    def service(self) -> Service:
-        return Service(self._points, self._crew)
-
-    def seed(self, name: str, rng: np.random.Generator) -> np.ndarray:
-        X, k = self._points.X, self._k
-        if name in ("round-robin", "random-partition"):
-            labels = np.arange(len(X), dtype=np.int32) % k
-            return labels if name == "round-robin" else rng.permutation(labels)
-        if name == "random":
-            return X[rng.choice(len(X), k, replace=False)]
-        return X[self._spread_rows(rng, by_chance=name == "k-means++")]
-
-    def _spread_rows(self, rng: np.random.Generator, by_chance: bool) -> list[int]:
-        """Greedy k-means++ (Arthur and Vassilvitskii 2007), or farthest-first (Gonzalez 1985)."""
-        service = self.service.copy(self._crew)
-        rows = [int(rng.integers(service.n_rows))]
-        n_candidates = 2 + int(math.log(self._k))
-        while len(rows) < self._k:
-            service.add(rows[-1])
-            rows.append(
-                service.best_of(service.draw(rng.random(n_candidates))) if by_chance else service.farthest()
-            )
-        return rows
+def seed(name: str, points: Points, k: int, rng: np.random.Generator, crew: Crew) -> np.ndarray:
+    """(k, d) centres or (n,) labels, by one of the methods in settings.STARTS."""
+    X = points.X
+    if name in ("round-robin", "random-partition"):
+        labels = np.resize(np.arange(k, dtype=np.min_scalar_type(k)), len(X))
+        return labels if name == "round-robin" else rng.permutation(labels)
+    if name == "random":
+        return X[rng.choice(len(X), k, replace=False)]
+    service = Service(points, crew)
+    rows = [int(rng.integers(len(X)))]
+    if name == "k-means++":
+        service.add(rows[0])
+        return X[rows + service.spread(k - 1, rng, k)]
+    while len(rows) < k:
+        service.add(rows[-1])
+        rows.append(service.farthest())
+    return X[rows]
