@@ -16,14 +16,12 @@ from kmeans_gui.errors import Cancelled, StudioError
 PROBLEM, INTERRUPTED, PIPE_CLOSED = 1, 130, 141
 
 
-def exit_status(arguments: Sequence[str] | None) -> int:
+def exit_status(arguments: Sequence[str]) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # A column's name may not fit the console's encoding.
     try:
-        with kmeans_cli.make_context(
-            "kmeans-cli", list(sys.argv[1:] if arguments is None else arguments)
-        ) as context:
+        with kmeans_cli.make_context("kmeans-cli", list(arguments)) as context:
             kmeans_cli.invoke(context)
     except click.exceptions.Exit as leaving:
         return leaving.exit_code

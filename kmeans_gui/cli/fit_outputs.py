@@ -17,7 +17,7 @@ def fit_and_write(dataset: Dataset, recipe: Recipe, given: Given, progress: Prog
     progress.begin("Clustering")
     result = cluster(dataset, recipe, progress)
     for number, name in given["names"]:
-        result = result.renamed(number - 1, name)
+        result = result.renamed(number - 1, name.encode(errors="replace").decode())
     if progress.cancelled:
         scores, written = measure(result), ["No file was written."]
     else:
@@ -25,7 +25,7 @@ def fit_and_write(dataset: Dataset, recipe: Recipe, given: Given, progress: Prog
         progress.begin("Measuring the clusters")
         scores = measure(result, progress)
         written += _write_documents(replace(result, scores=scores), given, progress)
-    text = fit_json(result, scores) if given["as_json"] else fit_text(result, scores, written)
+    text = fit_json(result, scores, written) if given["as_json"] else fit_text(result, scores, written)
     return Answer(text, step_log(result) if given["verbose"] else "")
 
 

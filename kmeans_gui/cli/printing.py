@@ -38,7 +38,7 @@ def aligned(rows: Sequence[Sequence[str]], text_columns: Collection[int] = (0,))
 
 
 def _shortened(text: str) -> str:
-    return text if len(text) <= _WIDEST_CELL else text[: _WIDEST_CELL - 3] + "..."
+    return text if len(text) <= _WIDEST_CELL else f"{text[: _WIDEST_CELL - 18]}...{text[-15:]}"
 
 
 def _width(text: str) -> int:

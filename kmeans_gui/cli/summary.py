@@ -1,18 +1,21 @@
 """A result as text, as JSON, and as a log of its steps."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
 from kmeans_gui.cli.printing import aligned, as_json, paragraphs
 from kmeans_gui.tables.prepare import Prepared
+from kmeans_gui.workflow.methods import ending
 from kmeans_gui.workflow.narration import sentence
 from kmeans_gui.workflow.result import Result, Scores
 from kmeans_gui.workflow.wording import METRIC_NAMES, count, number, objective_name, outcome
 
+_LONGEST_LIST = 240  # characters
 _MOST_FEATURES = 20
 _MOST_SIDE_BY_SIDE = 12
 
 
-def fit_json(result: Result, scores: Scores) -> str:
+def fit_json(result: Result, scores: Scores, written: Sequence[str]) -> str:
     fit, agreement, silhouette = result.fit, scores.agreement, scores.silhouette
     return as_json(
         {
@@ -24,6 +27,7 @@ def fit_json(result: Result, scores: Scores) -> str:
             "descriptions": scores.descriptions,
             "objective": float(fit.objective),
             "iterations": int(fit.n_iter),
+            "refinements": result.n_refinements,
             "stop": fit.stop,
             "seed": result.recipe.settings.seed,
             "starts": len(fit.starts),
@@ -34,6 +38,7 @@ def fit_json(result: Result, scores: Scores) -> str:
             "nmi": agreement and float(agreement.nmi),
             "accuracy": agreement and float(agreement.accuracy),
             "notes": _notes(result),
+            "written": written,
         }
     )
 
@@ -52,7 +57,7 @@ def data_lines(prepared: Prepared) -> list[str]:
     table, features = prepared.table, prepared.selection.features
     rows = count(table.n_rows, "row")
     used = rows if len(prepared.rows) == table.n_rows else f"{len(prepared.rows):,} of {rows}"
-    listed = ", ".join(features[:_MOST_FEATURES]) + (", ..." if len(features) > _MOST_FEATURES else "")
+    listed = shorten(", ".join(features), _LONGEST_LIST, placeholder=" ...")
     return [
         f"{table.name}: {used}, clustered on {count(len(features), 'column')}: {listed}",
         prepared.scale_reason,
@@ -96,14 +101,11 @@ def _notes(result: Result) -> tuple[str, ...]:
 
 def _outcome_lines(result: Result, scores: Scores) -> list[str]:
     fit, silhouette = result.fit, scores.silhouette
-    reached = (
-        f" {fit.n_reached} of {len(fit.starts)} starts reached this result." if len(fit.starts) > 1 else ""
-    )
     width = "not applicable" if silhouette is None else f"{silhouette.mean:.3f}"
     if silhouette and silhouette.is_sample:
         width += f" (on a sample of {len(silhouette.rows):,})"
     return [
-        f"{outcome(fit.stop, fit.n_iter)}.{reached}",
+        ending(result),
         f"Distance: {METRIC_NAMES[fit.model.metric]}. "
         f"{objective_name(fit.model.metric)}: {number(fit.objective, 7)}. Silhouette: {width}.",
         *fit.notes,
@@ -141,7 +143,7 @@ def _agreement_lines(result: Result, scores: Scores) -> list[str]:
         return []
     verdict = (
         f"Against {reference.name}: adjusted Rand index {agreement.ari:.3f}, "
-        f"mutual information {agreement.nmi:.3f}, {agreement.accuracy:.1%} matched."
+        f"NMI {agreement.nmi:.3f}, {agreement.accuracy:.1%} matched."
     )
     if result.n_clusters > _MOST_SIDE_BY_SIDE or len(reference.classes) > _MOST_FEATURES:
         return [verdict]

@@ -17,6 +17,8 @@ _QUIET_SECONDS = 0.5
 _TICK_SECONDS = 0.1
 _SECONDS_TO_STOP = 2.0
 
+_unfinished: set[Future] = set()
+
 
 class Progress(Token):
     """A token that also says what the command is doing."""
@@ -54,6 +56,8 @@ def carry_out(work: Callable[[Progress], Answer]) -> None:
 
 def in_background(work: Callable[[], object]) -> Future:
     future: Future = Future()
+    _unfinished.add(future)
+    future.add_done_callback(_unfinished.discard)
 
     def run() -> None:
         try:
@@ -64,6 +68,10 @@ def in_background(work: Callable[[], object]) -> Future:
     threading.stack_size(_STACK_BYTES)
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+def is_work_abandoned() -> bool:
+    return not all(future.done() for future in list(_unfinished))
 
 
 def _watch(answer: Future, progress: Progress) -> None:

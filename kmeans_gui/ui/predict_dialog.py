@@ -1,9 +1,10 @@
 """Assigning new rows, from a file or typed in, to the clusters on screen."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
@@ -50,7 +51,7 @@ class PredictDialog(QDialog):
         self.panel = NewRows(session, self.close)
         QVBoxLayout(self).addWidget(self.panel)
         self.panel.assign_button.setDefault(True)  # Counts only once the button is in the dialog.
-        self.resize(440, 520)
+        self.resize(440, 460)
 
 
 class NewRows(Follower):
@@ -67,9 +68,10 @@ class NewRows(Follower):
         )
         self.export_button = _button("&Export…", "Write the new rows with their clusters.", self._export)
         self.clear_button = _button("C&lear", "Take the new rows out of the plots.", self._clear)
-        self.message, self.problem = Text(bold=True), Notice()
+        self.message, self.problem = Text(), Notice()
         self.counts = described(QListWidget(), "New rows by cluster", "How many new rows each cluster got.")
         self.counts.setMaximumHeight(110)
+        self.counts.setIconSize(QSize(14, 14))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(
@@ -78,18 +80,23 @@ class NewRows(Follower):
                 muted=True,
             )
         )
-        layout.addLayout(_row(Text("From a table", bold=True), None, self.open_button))
+        layout.addLayout(_row(self.open_button, None))
+        layout.addSpacing(8)
         layout.addWidget(Text("Or type one row", bold=True))
         layout.addWidget(self.form, 1)
         layout.addLayout(_row(None, self.assign_button))
+        layout.addSpacing(8)
         layout.addWidget(self.problem)
         layout.addWidget(self.message)
         layout.addWidget(self.counts)
+        layout.addStretch()
         layout.addLayout(_row(self.export_button, self.clear_button, None, _button("Close", "", close)))
 
     def refresh(self, change: Change) -> None:
         result, prediction = self.session.result, self.session.prediction
         self.form.ask_for(typed_fields(result) if result else {})
+        for first, second in pairwise((self.open_button, *self.form.fields.values(), self.assign_button)):
+            self.setTabOrder(first, second)
         self.open_button.setEnabled(result is not None)
         self.assign_button.setEnabled(bool(self.form.fields))
         self.export_button.setEnabled(prediction is not None)
@@ -193,6 +200,7 @@ class RowForm(QScrollArea):
         if len(columns) > _MOST_FIELDS:
             layout.addRow(Text(f"{len(columns):,} columns are too many to type. Open a file.", muted=True))
         self.setWidget(page)
+        self.setMaximumHeight(page.sizeHint().height())
 
     def cells(self) -> dict[str, str]:
         return {

@@ -65,7 +65,7 @@ class Writer:
 
     def put_json(self, name: str, value: object) -> None:
         with self.entry(name) as file:
-            file.write(json.dumps(value, indent=1).encode())
+            file.write(json.dumps(value, indent=1, ensure_ascii=False).encode(errors="replace"))
 
     def put_json_lines(self, name: str, values: Iterable[object]) -> None:
         with self.entry(name) as file:
@@ -90,7 +90,11 @@ class Reader:
     def json(self, name: str) -> Any:
         data = self.data(name, _JSON_GROWTH)
         with _as_damage(f"{name} is not JSON"):
-            return json.loads(data)
+            value = json.loads(data)
+            json.dumps(
+                value, ensure_ascii=False
+            ).encode()  # JSON can spell half a character, which no file can hold.
+        return value
 
     def json_lines(self, name: str) -> Iterator[Any]:
         """A line at a time, so that a long file neither holds up other threads nor ignores Cancel."""

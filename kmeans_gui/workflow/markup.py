@@ -39,6 +39,10 @@ def table(
     return tag("div", tag("table", tag("thead", line("th", header)), body), class_="table")
 
 
+def note(text: str) -> Element:
+    return tag("p", text, class_="note")
+
+
 def document(page: Element) -> str:
     return "<!DOCTYPE html>\n" + tostring(page, encoding="unicode", method="html") + "\n"
 

@@ -4,7 +4,15 @@ from kmeans_gui import APP_NAME, __version__
 from kmeans_gui.core.settings import PER_CLUSTER_METRICS
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.workflow.result import Result, Scores
-from kmeans_gui.workflow.wording import METRIC_NAMES, MISSING_NAMES, SCALE_NAMES, START_NAMES, count, number
+from kmeans_gui.workflow.wording import (
+    METRIC_NAMES,
+    MISSING_NAMES,
+    SCALE_NAMES,
+    START_NAMES,
+    count,
+    number,
+    outcome,
+)
 
 _MOST_NAMED = 15
 
@@ -75,6 +83,18 @@ def methods(result: Result, scores: Scores) -> tuple[str, list[str]]:
     return paragraph, [work for citation, work in _REFERENCES.items() if citation in paragraph]
 
 
+def ending(result: Result) -> str:
+    """How the fit ended, in a line."""
+    fit = result.fit
+    refined = (
+        f", then improved by {count(result.n_refinements, 'refinement')}" if result.n_refinements else ""
+    )
+    reached = (
+        f" {fit.n_reached} of {len(fit.starts)} starts reached this result." if len(fit.starts) > 1 else ""
+    )
+    return f"{outcome(fit.stop, fit.n_iter)}{refined}.{reached}"
+
+
 def settings_used(result: Result) -> dict[str, str]:
     recipe, prepared, settings = result.recipe, result.prepared, result.recipe.settings
     start = START_NAMES[str(settings.init)]
@@ -138,18 +158,18 @@ def _missing(prepared: Prepared) -> list[str]:
 def _search(result: Result) -> list[str]:
     fit, settings = result.fit, result.recipe.settings
     objective, n_starts = _OBJECTIVES[fit.model.metric], len(fit.starts)
-    ending = _ENDINGS[fit.stop].format(
+    end = _ENDINGS[fit.stop].format(
         iterations=count(fit.n_iter, "iteration"),
         limit=count(settings.max_iter, "iteration"),
         tol=settings.tol,
     )
     if n_starts == 1:
-        sentences = [f"The algorithm was started from {_start(result)}, and {ending}."]
+        sentences = [f"The algorithm was started from {_start(result)}, and {end}."]
     else:
         sentences = [
             f"The algorithm was started {n_starts:,} times from {_start(result)}, and the result "
             f"with the lowest {objective} was kept; {fit.n_reached:,} of the starts reached it.",
-            f"The run that was kept {ending}.",
+            f"The run that was kept {end}.",
         ]
     if sample_rows := max(step.sample_rows or 0 for step in fit.starts[fit.best].steps):
         sentences.append(

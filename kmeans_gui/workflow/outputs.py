@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from kmeans_gui.analysis.silhouette import silhouette_column
+from kmeans_gui.analysis.silhouette import column_rows, silhouette_column
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.export import AddedColumn, clipboard_text, export_table
 from kmeans_gui.tables.grid import unique_names
@@ -29,7 +29,10 @@ def export_labels(
     added = cluster_columns(result, fit.labels)
     added += [AddedColumn(name, _extra(name, result, token)) for name in EXTRAS if name in extras]
     names = export_table(prepared.table, prepared.rows, added, path, token, only_added=labels_only)
-    return rows_written(prepared.table, len(prepared.rows), path, names[0])
+    sentence = rows_written(prepared.table, len(prepared.rows), path, names[0])
+    if "silhouette" in extras and len(prepared.rows) > (most := column_rows(prepared.matrix.shape[1])):
+        sentence += f" Past {most:,} rows, only a sample of the rows gets a silhouette."
+    return sentence
 
 
 def labels_text(result: Result, token: Token | None = None) -> str:

@@ -61,7 +61,11 @@ class StoredProject:
     def _prepared(self, stored: Fields, table: Table) -> Prepared:
         selection = _selection(stored.part("selection"), table)
         encoding = Encoding.from_json(stored.get("encoding", dict))
-        is_matching = set(encoding.sources) == set(selection.features) and encoding.scale in SCALES[1:]
+        kinds = set(zip(encoding.sources, encoding.is_share.tolist(), strict=True))
+        is_matching = (
+            sorted(name for name, _ in kinds) == sorted(set(selection.features))
+            and encoding.scale in SCALES[1:]
+        )
         require(
             is_matching and is_sane(np.stack([encoding.offset, encoding.spread]), 2 * LARGEST),
             "the scaling is wrong",

@@ -14,21 +14,19 @@ from kmeans_gui.progress import Token
 from kmeans_gui.tables.roles import propose
 from kmeans_gui.workflow import report_figures as figures
 from kmeans_gui.workflow.clustering import measure
-from kmeans_gui.workflow.markup import Child, document, table, tag
-from kmeans_gui.workflow.methods import methods, settings_used
+from kmeans_gui.workflow.markup import Child, document, note, table, tag
+from kmeans_gui.workflow.methods import ending, methods, settings_used
 from kmeans_gui.workflow.palette import colour
-from kmeans_gui.workflow.portrait import feature_boxes, portray
 from kmeans_gui.workflow.report_figures import MOST_CLUSTERS
+from kmeans_gui.workflow.report_profiles import profiles
 from kmeans_gui.workflow.result import Result, Scores
 from kmeans_gui.workflow.silhouette_reading import provenance, reading
-from kmeans_gui.workflow.svg import swatch, symbol_definitions
+from kmeans_gui.workflow.svg import numbered, swatch, symbol_definitions
 from kmeans_gui.workflow.wording import count, number, objective_name, outcome
 
 _MOST_COLUMNS = 60
 _MOST_CLASSES = 30
-_BOX_PLOTS = 6
 _SIDE_BY_SIDE = 10
-_STRONGEST_TINT = 2.0  # standard deviations from the overall mean
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -51,7 +49,7 @@ def _page(result: Result, scores: Scores, token: Token | None) -> Element:
     )
     sections = {
         "The clusters": _clusters(result, scores, token),
-        "What sets them apart": _profiles(result, token),
+        "What sets them apart": profiles(result, token),
         f"Against {result.prepared.selection.reference}": _agreement(result, scores),
         "How good the result is": _quality(result, scores),
         "The data": _data(result),
@@ -62,7 +60,7 @@ def _page(result: Result, scores: Scores, token: Token | None) -> Element:
     body = tag(
         "body",
         symbol_definitions(),
-        tag("header", _note(f"{APP_NAME} {__version__} · {date.today()}"), tag("h1", title)),
+        tag("header", note(f"{APP_NAME} {__version__} · {date.today()}"), tag("h1", title)),
         _facts(_headlines(result, scores), "headlines"),
         *(tag("section", tag("h2", heading), *parts) for heading, parts in filled.items() if parts),
     )
@@ -105,39 +103,8 @@ def _clusters(result: Result, scores: Scores, token: Token | None) -> Iterator[E
     header = ["Cluster", "Rows", "Share", "", "Description", "Silhouette" if silhouette else ""]
     yield table(header, map(row, range(min(len(names), MOST_CLUSTERS))), (0, 4))
     if len(names) > MOST_CLUSTERS:
-        yield _note(f"Tables and charts show the first {MOST_CLUSTERS} of the {len(names):,} clusters.")
+        yield note(f"Tables and charts show the first {MOST_CLUSTERS} of the {len(names):,} clusters.")
     yield figures.scatter(result, token)
-
-
-def _profiles(result: Result, token: Token | None) -> Iterator[Element]:
-    prepared, labels, centers = result.prepared, result.fit.labels, result.centers
-    portrait = portray(prepared, labels, result.n_clusters, token)
-    encoding, profiles, shown = prepared.encoding, portrait.profiles, portrait.features(most=_MOST_COLUMNS)
-
-    def row(column: int, groups: list[int]) -> list[Child]:
-        cells = (_tinted(portrait.text(centers[g, column], column), profiles.z[g, column]) for g in groups)
-        overall = portrait.text(portrait.overall[column], column)
-        return [encoding.names[column], *cells, overall, f"{profiles.separation[column]:.0%}"]
-
-    yield tag(
-        "p",
-        "The centres, in the file's units. Orange is above the mean of all rows, and blue below. "
-        "The most telling columns come first: "
-        "“Between” is the share of a column's variance that lies between the clusters.",
-    )
-    for groups in _batches(result):
-        yield table(["Column", *map(_numbered, groups), "All", "Between"], (row(c, groups) for c in shown))
-    if len(shown) < len(encoding.names):
-        yield _note(f"These are the most telling {len(shown)} of {len(encoding.names):,} columns.")
-    if plotted := [column for column in shown if not encoding.is_share[column]][:_BOX_PLOTS]:
-        boxes = feature_boxes(prepared, labels, result.n_clusters, plotted, token)
-        yield tag(
-            "div", *(figures.box_plot(encoding.names[c], found) for c, found in boxes), class_="figures"
-        )
-        yield _note(
-            "A box holds the middle half of a cluster's rows, with a line at the median. "
-            "Whiskers reach the last row within 1.5 box lengths."
-        )
 
 
 def _agreement(result: Result, scores: Scores) -> Iterator[Element]:
@@ -166,16 +133,13 @@ def _agreement(result: Result, scores: Scores) -> Iterator[Element]:
     if len(reference.classes) <= _MOST_CLASSES:
         for groups in _batches(result):
             rows = (row(code, groups) for code in range(len(reference.classes)))
-            yield table([reference.name, *map(_numbered, groups)], rows)
+            yield table([reference.name, *map(numbered, groups)], rows)
 
 
 def _quality(result: Result, scores: Scores) -> Iterator[Element]:
     fit, silhouette = result.fit, scores.silhouette
-    reached = (
-        f" {fit.n_reached} of {len(fit.starts)} starts reached this result." if len(fit.starts) > 1 else ""
-    )
     objective = f"{objective_name(fit.model.metric)}: {number(fit.objective, 7)}."
-    yield tag("p", f"{outcome(fit.stop, fit.n_iter)}.{reached} {objective}")
+    yield tag("p", f"{ending(result)} {objective}")
     yield from _listed(fit.notes)
     if silhouette:
         mean = f"The mean silhouette is {silhouette.mean:.3f}."
@@ -213,7 +177,7 @@ def _data(result: Result) -> Iterator[Element]:
     )
     yield table(["Column", "Role", "Why", "Missing"], rows, (0, 1, 2))
     if len(columns) > _MOST_COLUMNS:
-        yield _note(f"And {count(len(columns) - _MOST_COLUMNS, 'more column')}.")
+        yield note(f"And {count(len(columns) - _MOST_COLUMNS, 'more column')}.")
 
 
 def _methods(result: Result, scores: Scores) -> Iterator[Element]:
@@ -228,15 +192,6 @@ def _batches(result: Result) -> list[list[int]]:
     return [batch.tolist() for batch in np.array_split(np.arange(k), -(-k // _SIDE_BY_SIDE))]
 
 
-def _tinted(text: str, z: float) -> Element:
-    strength = 0.55 * min(abs(z) / _STRONGEST_TINT, 1)
-    return tag("td", text, style=f"background:rgb({'235 130 30' if z > 0 else '50 130 200'}/{strength:.2f})")
-
-
-def _numbered(group: int) -> Element:
-    return tag("span", swatch(group), str(group + 1))
-
-
 def _facts(facts: dict[str, str], kind: str) -> Element:
     return tag(
         "dl", *(tag("div", tag("dt", name), tag("dd", value)) for name, value in facts.items()), class_=kind
@@ -246,7 +201,3 @@ def _facts(facts: dict[str, str], kind: str) -> Element:
 def _listed(sentences: Iterable[str]) -> Iterator[Element]:
     if items := [tag("li", sentence) for sentence in sentences if sentence]:
         yield tag("ul", *items)
-
-
-def _note(text: str) -> Element:
-    return tag("p", text, class_="note")

@@ -52,6 +52,10 @@ def swatch(group: int) -> Element:
     return tag("svg", shape, viewBox="-1.5 -1.5 3 3", class_="swatch", aria_hidden="true")
 
 
+def numbered(group: int) -> Element:
+    return tag("span", swatch(group), str(group + 1))
+
+
 class Chart:
     """`x` and `y` turn values into places. The margins follow the labels of the ticks."""
 

@@ -80,3 +80,12 @@ def test_a_new_run_withdraws_the_answer_and_keeps_what_was_typed(qtbot, studio, 
     run_to_end(studio)
     assert (studio.session.prediction, panel.message.isVisible()) == (None, False)
     assert panel.form.cells() == {"z": "11", "a": "480"}
+
+
+def test_the_tab_key_goes_through_the_fields_to_the_button(panel):
+    panel.open_button.setFocus()
+    visited = []
+    for _ in range(3):
+        panel.focusNextChild()
+        visited.append(panel.window().focusWidget())
+    assert visited == [*panel.form.fields.values(), panel.assign_button]
