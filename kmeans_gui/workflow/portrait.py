@@ -45,7 +45,7 @@ class Portrait:
 
 def portray(prepared: Prepared, codes: np.ndarray, k: int, token: Token | None = None) -> Portrait:
     encoding, found = prepared.encoding, profiles(prepared.matrix, codes, k, token)
-    descriptions = describe(found, encoding.names, encoding.is_share)
+    descriptions = describe(found, encoding.names, encoding.is_share, token)
     return Portrait(
         encoding, found, descriptions, encoding.to_units(found.means), encoding.to_units(found.overall_mean)
     )

@@ -132,8 +132,12 @@ class ChooseKView(PagedView):
     @Slot(int)
     def adopt(self, k: int) -> None:
         """Run with `k` clusters. A start placed by hand or taken from labels was made for another k."""
-        settings = replace(self.session.recipe.settings, n_clusters=k)
-        self.session.update(recipe=Recipe(settings), run_problem="")
+        settings, dataset = replace(self.session.recipe.settings, n_clusters=k), self._ready_dataset()
+        swept, centers = self.charts.points[k].settings, None
+        if dataset and swept and not isinstance(swept.init, str):
+            # The usual start did badly at this k; only the sweep's own gives the point that was shown.
+            centers = tuple(map(tuple, dataset.prepared.encoding.to_units(swept.init).tolist()))
+        self.session.update(recipe=Recipe(settings, start_centers=centers), run_problem="")
         self.session.run_requested.emit()
 
     @Slot()

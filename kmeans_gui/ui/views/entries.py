@@ -61,6 +61,10 @@ class Entries(QAbstractTableModel):
     def clear(self) -> None:
         self.show((), 0, lambda *_: Entry(""))
 
+    def painted(self, row: int, column: int) -> Entry:
+        """What to paint now, which may stand in for an entry that is slow to get."""
+        return self.entry(row, column)
+
     def row_number(self, row: int) -> int:
         return row + 1
 

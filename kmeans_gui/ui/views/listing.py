@@ -16,10 +16,8 @@ from PySide6.QtWidgets import (
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.views.chart import LEFT, RIGHT, SWATCH_ROOM, Ink, tint
-from kmeans_gui.ui.views.entries import ROOT, Entries, Entry, Heading, Index, Role
+from kmeans_gui.ui.views.entries import Entries, Index
 from kmeans_gui.ui.widgets import described
-
-__all__ = ["ROOT", "Entry", "Heading", "Index", "Listing", "Role"]
 
 PADDING = 8
 _ARROW_ROOM = 14
@@ -34,7 +32,7 @@ class _Cells(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, heading = (
-            self._entries.entry(index.row(), index.column()),
+            self._entries.painted(index.row(), index.column()),
             self._entries.headings[index.column()],
         )
         ink, box, state = Ink(painter, option.font), QRectF(option.rect), option.state

@@ -1,14 +1,14 @@
-"""What the Table tab's cells and headings show. Cells are read a block at a time, as they come in sight."""
+"""What the Table tab's cells and headings show."""
 
 from __future__ import annotations
 
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kmeans_gui.tables.table import CellState
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.views.cell_blocks import CellBlocks
 from kmeans_gui.ui.views.entries import Entries, Entry, Heading
 from kmeans_gui.ui.views.listing import selection_fill
 from kmeans_gui.workflow.result import default_name
@@ -20,9 +20,6 @@ if TYPE_CHECKING:
     from kmeans_gui.ui.session import Session
 
 CLUSTER = 0
-# Few, because the rows of a sorted table lie all over the file, and each costs a look-up.
-_BLOCK_ROWS = 8
-_BLOCKS_KEPT = 2048
 _LONGEST_TEXT = 1000
 _SORTING = "Click to sort; a third click restores the file's order."
 
@@ -33,14 +30,21 @@ class TableCells(Entries):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
-        self.rows: np.ndarray | None = None
         self._n_rows = 0
-        self._block = lru_cache(_BLOCKS_KEPT)(self._read_block)
+        self._blocks = CellBlocks(session.jobs, self)
+        self._blocks.arrived.connect(self.restyled)
+
+    @property
+    def rows(self) -> np.ndarray | None:
+        return self._blocks.rows
 
     def show_rows(self, rows: np.ndarray | None) -> None:
-        self.rows = rows
-        self._block.cache_clear()
+        self._blocks.start_over(self._session.table, rows)
         self.show(self.headings, self._n_shown, self._cell)
+
+    def painted(self, row: int, column: int) -> Entry:
+        is_at_hand = column == CLUSTER or self._blocks.is_at_hand(row, column - 1)
+        return self.entry(row, column) if is_at_hand else Entry("", fill=self._fill(self.table_row(row)))
 
     def restyle(self) -> None:
         """Take up the session's clusters, roles, selection and theme."""
@@ -48,6 +52,8 @@ class TableCells(Entries):
         if table is None:
             self.clear()
             return
+        if not self.headings:
+            self._blocks.start_over(table, None)
         self._theme = theme.current()
         self._selected_fill = selection_fill()
         features = set(session.selection.features if session.selection else ())
@@ -57,8 +63,7 @@ class TableCells(Entries):
         self.show(headings, self._n_shown, self._cell)
 
     def clear(self) -> None:
-        self.rows = None
-        self._block.cache_clear()
+        self._blocks.start_over(None, None)
         super().clear()
 
     @property
@@ -83,21 +88,19 @@ class TableCells(Entries):
         name = column.name[:_LONGEST_TEXT]
         return Heading(name, f"{name}: {role}{gaps}.\n{_SORTING}", column.is_numeric, role, is_feature)
 
-    def _read_block(self, column: int, block: int) -> tuple[list[str], np.ndarray]:
-        table, rows = self._session.table, self.table_rows(block * _BLOCK_ROWS, (block + 1) * _BLOCK_ROWS)
-        assert table
-        name = table.columns[column].name
-        return table.text_at(name, rows), table.states_at(name, rows)
+    def _fill(self, row: int) -> str:
+        selected = self._session.selected
+        return self._selected_fill if selected is not None and selected[row] else ""
 
     def _cell(self, place: int, column: int) -> Entry:
         session, row = self._session, self.table_row(place)
-        fill = self._selected_fill if session.selected is not None and session.selected[row] else ""
+        fill = self._fill(row)
         dataset = session.result.dataset if session.result else session.dataset
         used = used_row(dataset.prepared, row) if dataset else None
         if column == CLUSTER:
             return self._cluster(used, fill)
-        texts, states = self._block(column - 1, place // _BLOCK_ROWS)
-        text, state = texts[place % _BLOCK_ROWS][:_LONGEST_TEXT], states[place % _BLOCK_ROWS]
+        text, state = self._blocks.cell(place, column - 1)
+        text = text[:_LONGEST_TEXT]
         if state == CellState.UNREADABLE:
             tip = f"“{text}” is not a number, so it counts as missing."
             return Entry(f"⚠ {text}", tip, None, self._theme.warning, self._theme.warning_background, True)

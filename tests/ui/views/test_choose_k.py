@@ -103,3 +103,14 @@ def test_the_range_is_kept_and_nonsense_is_ignored(four_blobs, as_if_large):
     click(view.start_button)
     settle(four_blobs)
     assert list(view.charts.points) == [3, 4, 5, 6]
+
+
+def test_an_adopted_k_gives_the_point_shown_even_where_the_usual_start_fails(studio, tmp_path):
+    open_text(studio, tmp_path, blobs_text(120, 5, 7))
+    studio.session.change_selection(scale="standard")
+    studio.session.change_settings(init="random", n_init=1)
+    view = shown(studio, "Choose k")
+    repaired = next(point for point in view.sweep.points if point.repaired)
+    click(view.charts, view.charts.place_of(repaired.k))
+    settle(studio)
+    assert studio.session.result.fit.objective == pytest.approx(repaired.objective)

@@ -156,3 +156,12 @@ def test_selecting_none_brings_all_rows_back_for_good(studio, tmp_path):
     click_row(view.rows, 2)
     assert selected_rows(studio) == [2]
     assert view.cells.n_rows == 5
+
+
+def test_sorted_cells_are_fetched_as_they_come_in_sight(studio, tmp_path):
+    open_text(studio, tmp_path, "x\n" + "".join(f"{row * 7 % 500}.5\n" for row in range(500)))
+    view = shown(studio, "Table")
+    sort_by(studio, view, 1)
+    view.rows.scrollToBottom()
+    settle(studio)
+    assert view.cells.painted(499, 1).text == "499.5"
