@@ -8,7 +8,6 @@ import click
 
 from kmeans_gui import __version__
 from kmeans_gui.cli import options
-from kmeans_gui.cli.options import OUTPUT
 from kmeans_gui.cli.waiting import carry_out
 
 
@@ -27,7 +26,9 @@ def kmeans_cli() -> None:
 @kmeans_cli.command()
 @click.argument("file")
 @click.option("-k", "--clusters", "n_clusters", type=int, metavar="N", help="The number of clusters.")
-@click.option("-o", "--output", type=OUTPUT, help="Write every row with its cluster (.csv, .xlsx, .parquet).")
+@click.option(
+    "-o", "--output", type=options.Output(), help="Write every row with its cluster (.csv, .xlsx, .parquet)."
+)
 @options.as_json
 @click.option("-v", "--verbose", is_flag=True, help="Tell every step of the fit, on stderr.")
 @options.engine
@@ -59,9 +60,11 @@ def kmeans_cli() -> None:
     metavar="N NAME",
     help="Give cluster N a name. May be repeated.",
 )
-@click.option("--centers-out", type=OUTPUT, help="Write the table of centres.")
-@click.option("--save", type=OUTPUT, metavar="FILE.kmeans", help="Save a project, to reopen or predict with.")
-@click.option("--report", type=OUTPUT, metavar="FILE.html", help="Write a report with figures.")
+@click.option("--centers-out", type=options.Output(), help="Write the table of centres.")
+@click.option(
+    "--save", type=options.Output(), metavar="FILE.kmeans", help="Save a project, to reopen or predict with."
+)
+@click.option("--report", type=options.Output(), metavar="FILE.html", help="Write a report with figures.")
 def fit(**given: Any) -> None:
     """Cluster a table.
 
@@ -110,7 +113,9 @@ def sweep(**given: Any) -> None:
 @kmeans_cli.command()
 @click.argument("project", type=click.Path(path_type=Path, readable=False), metavar="FILE.kmeans")
 @click.argument("file", metavar="NEW_FILE")
-@click.option("-o", "--output", type=OUTPUT, help="Write every new row with its cluster and distance.")
+@click.option(
+    "-o", "--output", type=options.Output(), help="Write every new row with its cluster and distance."
+)
 @options.as_json
 @options.reading
 def predict(**given: Any) -> None:

@@ -30,17 +30,25 @@ def exit_status(arguments: Sequence[str]) -> int:
         return error.exit_code
     except (Cancelled, KeyboardInterrupt):
         return _end("Stopped.", INTERRUPTED)
-    except BrokenPipeError:
-        # Whoever read the output has seen enough. Python would complain when it flushes at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # Whoever read the output has seen enough.
+        _discard_output()
         return PIPE_CLOSED
     except StudioError as error:
         return _end(f"Error: {error}")
     except MemoryError:
         return _end("Error: There is not enough memory. Close other programs, or use fewer rows or columns.")
+    except OSError as error:
+        _discard_output()
+        return _end(f"Error: {error.strerror or error}. Check the files named, and where the output goes.")
     except BaseException as error:  # A panic in a Rust library is no Exception.
         return _end(_unexpected(error))
     return 0
+
+
+def _discard_output() -> None:
+    """Python would otherwise try again to write it at exit, and complain."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _end(message: str, status: int = PROBLEM) -> int:

@@ -5,6 +5,8 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any, TypeVar
 
+import click
+
 from kmeans_gui.cli.waiting import Progress
 from kmeans_gui.tables.options import ReadOptions, Selection
 from kmeans_gui.tables.roles import propose
@@ -28,6 +30,8 @@ def open_table(given: Given, progress: Progress) -> Table:
 
 def choose_columns(table: Table, given: Given) -> Selection:
     """The proposal, except where an option overrules it. A column has one role, and the option's wins."""
+    if given["no_reference"] and given["reference"] is not None:
+        raise click.UsageError("Give only one of --reference and --no-reference.")
     named = split_columns(given["columns"], table)
     reference = None if given["reference"] is None else table.column(given["reference"]).name
     is_reference_open = reference is None and not given["no_reference"]

@@ -13,8 +13,16 @@ from kmeans_gui.workflow.extras import EXTRAS
 
 Decorator = Callable[[Any], Any]
 
-OUTPUT = click.Path(path_type=Path, readable=False)
 _SEPARATORS = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";", "bar": "|"}
+
+
+class Output(click.ParamType):
+    name = "FILE"
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Path:
+        if value in ("", "-"):
+            self.fail("give the name of a file.", param, ctx)
+        return Path(value)
 
 
 class Span(click.ParamType):

@@ -2,11 +2,12 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 
-from kmeans_gui.errors import FileError
-from kmeans_gui.files import refuse_overwriting
+from kmeans_gui.errors import Cancelled, FileError
+from kmeans_gui.files import refuse_overwriting, replacing
 
 
 def check_targets(targets: Mapping[str, Path | None], *inputs: str | Path | None) -> None:
@@ -22,10 +23,15 @@ def check_targets(targets: Mapping[str, Path | None], *inputs: str | Path | None
 
 
 def _check_writable(path: Path) -> None:
-    folder = path.resolve().parent
-    if not folder.is_dir():
-        raise FileError(f"Cannot write {path}: there is no folder {folder}. Create it, or choose another.")
-    if not os.access(folder, os.W_OK):
-        raise FileError(f"Cannot write {path}: its folder is read-only. Choose another folder.")
-    if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-        raise FileError(f"Cannot write {path}: it is read-only or not an ordinary file. Choose another name.")
+    """Begin to write, and call it off."""
+    try:
+        if not path.parent.is_dir():
+            raise FileError(
+                f"Cannot write {path}: there is no folder {path.parent}. Create it, or choose another."
+            )
+        with suppress(Cancelled), replacing(path):
+            raise Cancelled
+    except (OSError, RuntimeError) as error:
+        raise FileError(
+            f"Cannot write {path}: the system does not accept the name. Choose another."
+        ) from error

@@ -1,6 +1,7 @@
 """How a result was obtained: as a paragraph for a paper, and as a list of settings."""
 
 from kmeans_gui import APP_NAME, __version__
+from kmeans_gui.core.effort import Effort
 from kmeans_gui.core.settings import PER_CLUSTER_METRICS
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.workflow.result import Result, Scores
@@ -171,16 +172,20 @@ def _search(result: Result) -> list[str]:
             f"with the lowest {objective} was kept; {fit.n_reached:,} of the starts reached it.",
             f"The run that was kept {end}.",
         ]
-    if sample_rows := max(step.sample_rows or 0 for step in fit.starts[fit.best].steps):
+    steps = fit.starts[fit.best].steps
+    if sample_rows := max(step.sample_rows or 0 for step in steps):
         sentences.append(
-            f"Early iterations used a sample of up to {sample_rows:,} observations, the last ones all."
+            f"Each start was first run on a weighted sample of about {sample_rows:,} observations, "
+            "and then continued on all of them."
         )
+    if any(step.kind == "leap" for step in steps):
+        sentences.append("The updates of the centres were accelerated by momentum.")
     if _is_refined(result):
-        is_staged = fit.model.metric in PER_CLUSTER_METRICS
-        sentences.append(
-            f"The {'Euclidean ' if is_staged else ''}solution was refined by relocating centres and by "
-            "transferring single observations (Hartigan, 1975) wherever this lowered the sum of squares."
-        )
+        subject = "Euclidean solution" if fit.model.metric in PER_CLUSTER_METRICS else "solution"
+        sentence = f"The {subject} was refined{' on the sample' if sample_rows else ''} by relocating centres"
+        if Effort.of(len(fit.labels), len(result.prepared.encoding.names), settings).moves_rows:
+            sentence += " and by transferring single observations (Hartigan, 1975)"
+        sentences.append(f"{sentence} wherever this lowered the sum of squares.")
     return [*sentences, f"The final {objective} was {number(fit.objective, 6)}."]
 
 
@@ -206,7 +211,9 @@ def _is_refined(result: Result) -> bool:
     """The per-cluster distances are not refined, though the Euclidean stage of their k-means++ start is."""
     settings, is_usual_start = result.recipe.settings, _start_name(result) == "k-means++"
     is_wanted = is_usual_start if settings.refine == "auto" else settings.refine
-    return is_wanted and (is_usual_start or settings.metric not in PER_CLUSTER_METRICS)
+    if settings.metric in PER_CLUSTER_METRICS:
+        return is_wanted and is_usual_start
+    return is_wanted and bool(result.n_refinements or result.fit.stop != "iteration-limit")
 
 
 def _scores(result: Result, scores: Scores) -> list[str]:

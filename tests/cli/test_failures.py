@@ -51,6 +51,7 @@ def test_a_problem_is_told_in_a_line_with_status_1(cli, arguments, words):
         "fit q.csv -k 2 --with distance",
         "fit q.csv -k 2 -o out.csv --with colour",
         "fit q.csv -k 2 --init random --start-labels name",
+        "fit q.csv -k 2 -o -",
         "sweep q.csv -k 5..2",
         "predict q.csv",
     ],
@@ -72,6 +73,7 @@ def test_wrong_usage_has_status_2(cli, arguments):
         ("-o a.csv --report .", "not an ordinary file"),
         ("-o a.csv --save project.csv", ".kmeans"),
         ("-o a.kmeans", ".csv"),
+        pytest.param(f"-o {'a' * 300}.csv", "Cannot write", id="a long name"),
     ],
 )
 def test_outputs_are_checked_before_any_work(cli, monkeypatch, arguments, words):

@@ -3,7 +3,7 @@ import pytest
 from kmeans_gui.errors import FileError
 from kmeans_gui.tables.reading import read_pasted, read_table
 from kmeans_gui.workflow.outputs import centers_text, export_centers, export_labels, labels_text
-from tests.workflow.results import result_of
+from tests.workflow.results import result_of, sample
 
 
 def test_an_earlier_cluster_column_is_kept_and_the_new_name_is_told(tmp_path):
@@ -12,6 +12,14 @@ def test_an_earlier_cluster_column_is_kept_and_the_new_name_is_told(tmp_path):
     header, first, *_ = (tmp_path / "out.csv").read_text().splitlines()
     assert (header.split(",")[:2], first) == (["q", "cluster"], "0,2,1")
     assert f"“{header.split(',')[2]}”" in said
+
+
+def test_gaps_in_the_silhouette_column_are_told(tmp_path, monkeypatch):
+    result, path = result_of(sample("iris")), tmp_path / "out.csv"
+    assert "sample" not in export_labels(result, path, ["silhouette"])
+    monkeypatch.setattr("kmeans_gui.analysis.silhouette.COLUMN_ROWS", 100)
+    assert "only a sample" in export_labels(result, path, ["silhouette"])
+    assert ",\n" in path.read_text()
 
 
 def test_centres_follow_the_sources_notation_and_never_replace_it(tmp_path):

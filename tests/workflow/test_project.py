@@ -10,6 +10,7 @@ from kmeans_gui.errors import Cancelled, FileError
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.options import Selection
 from kmeans_gui.tables.reading import read_pasted, read_table, table_from_columns
+from kmeans_gui.workflow.clustering import cluster
 from kmeans_gui.workflow.outputs import labels_text
 from kmeans_gui.workflow.prediction import predict
 from kmeans_gui.workflow.project import load_project, save_project
@@ -64,7 +65,8 @@ def test_a_result_reopens_to_the_last_digit_and_replays(path, choices):
 
 def test_a_fit_that_began_on_a_sample_reopens(path):
     columns = dict(zip("ab", np.random.default_rng(0).normal(size=(2, 200_000)), strict=True))
-    result = result_of(table_from_columns("tall", columns), 2, max_iter=5)
+    result = result_of(table_from_columns("tall", columns), 2, n_init=2)
+    assert result.fit.starts[0].steps[0].sample_rows
     assert plain(reopened(project_of(result), path).result.fit) == plain(result.fit)
 
 
@@ -113,6 +115,14 @@ class StopsAfter(Token):
         self.left -= 1
         if self.left < 0:
             raise Cancelled
+
+
+def test_a_stopped_run_reopens(path):
+    whole = result_of(sample("iris"), init="round-robin")
+    token = Token()
+    stopped = cluster(whole.dataset, whole.recipe, token, lambda step: step.iteration == 2 and token.cancel())
+    assert stopped.fit.stop == "stopped"
+    assert plain(reopened(project_of(stopped), path).result.fit) == plain(stopped.fit)
 
 
 def test_cancelling_at_any_moment_leaves_the_earlier_file(path):

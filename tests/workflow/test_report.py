@@ -112,3 +112,11 @@ def test_the_methods_paragraph_is_true_to_the_settings(choices, present, absent)
     paragraph, references = methods(result, result.scores)
     assert [words for words in (*present, *absent) if words in paragraph] == present
     assert len(references) == len(re.findall(r", \d{4}\)", paragraph))
+
+
+def test_the_methods_paragraph_owns_up_to_samples():
+    columns = dict(zip("ab", np.random.default_rng(0).normal(size=(2, 100_000)), strict=True))
+    result = result_of(table_from_columns("tall", columns), 2, n_init=1)
+    paragraph, _ = methods(result, result.scores)
+    assert "first run on a weighted sample" in paragraph
+    assert "sampled observations" in paragraph
