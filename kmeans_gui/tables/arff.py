@@ -60,8 +60,11 @@ def read_arff(text: Text, options: ReadOptions, token: Token | None, max_rows: i
         raise DataError(f"{text.name} has no rows after @data. Choose a file that holds data.")
     blocks.append(frame_of_rows(rows, len(attributes)))
     declared = {index: attribute.declared for index, attribute in enumerate(attributes) if attribute.declared}
-    if attributes[-1].is_nominal:  # Weka's convention
-        declared[len(attributes) - 1] = "class"
+    # Weka takes the last attribute for the class, though some files name another so.
+    named = [index for index, attribute in enumerate(attributes) if attribute.name.lower() == "class"]
+    for index in named[:1] or [len(attributes) - 1]:
+        if attributes[index].is_nominal:
+            declared[index] = "class"
     used = ReadOptions(decimal=options.decimal or ".", encoding=text.encoding, header=True)
     return Grid(
         [attribute.name for attribute in attributes], Cells(blocks), used, declared=declared, is_report=False
@@ -81,7 +84,7 @@ def _lines(text: Text, token: Token | None) -> Lines:
 
 
 def _attributes(name: str, lines: Lines) -> list[_Attribute]:
-    attributes = []
+    attributes: list[_Attribute] = []
     for number, line in lines:
         if line.lower().startswith("@data") and attributes:
             return attributes
@@ -90,7 +93,7 @@ def _attributes(name: str, lines: Lines) -> list[_Attribute]:
         found = _ATTRIBUTE.match(line)
         if not found or found[2].lower().startswith("relational"):
             raise ReadError(
-                f"Line {number} of {name} is not a plain ARFF attribute: {quoted(line)}. Correct or remove it."
+                f"Line {number} of {name} is no plain ARFF attribute: {quoted(line)}. Correct or remove it."
             )
         kind = found[2]
         while kind.startswith("{") and "}" not in line:  # a list of values may go on for several lines

@@ -15,10 +15,17 @@ def check_shape(name: str, n_rows: int = 0, n_columns: int = 0) -> None:
 
 def check_unpacked(name: str, n_bytes: int) -> None:
     if n_bytes > limits.MAX_UNPACKED_BYTES:
-        raise LimitError(
-            f"{name} unpacks to more than {limits.MAX_UNPACKED_BYTES / 2**30:g} GB, the limit. Open a part of it."
-        )
+        gigabytes = limits.MAX_UNPACKED_BYTES / 2**30
+        raise LimitError(f"{name} unpacks to more than {gigabytes:g} GB, the limit. Open a part of it.")
 
 
 def check_memory(name: str, n_bytes: float) -> None:
     limits.require_memory(n_bytes, f"Opening {name}")
+
+
+def fits_memory(n_bytes: float) -> bool:
+    try:
+        check_memory("", n_bytes)
+    except LimitError:
+        return False
+    return True

@@ -83,7 +83,7 @@ def _find_numbers(
     check_memory(name, 8 * cells.n_rows * len(styles))
     numbers = parse_numbers(cells, styles, token)
     faults = {
-        index: cells.rows(parsed.unreadable[:_SAMPLE_ROWS], index).to_series()
+        index: cells.column_at(index, parsed.unreadable[:_SAMPLE_ROWS])
         for index, parsed in numbers.items()
         if len(parsed.unreadable) and index in seen and grid.marks is None
     }
@@ -100,7 +100,7 @@ def _find_numbers(
 
 def _is_numeric(parsed: Numbers, faults: pl.Series) -> bool:
     """Stray words do not make a column text, nor do a few that stand for "unknown" many times over."""
-    readable = np.count_nonzero(~np.isnan(parsed.values))
+    readable = int(np.count_nonzero(~np.isnan(parsed.values)))
     share = readable / max(readable + len(parsed.unreadable), 1)
     return share >= 0.8 or (share >= 0.5 and faults.n_unique() <= 3)
 

@@ -5,7 +5,6 @@ Columns go by position, so that nothing a user wrote is ever taken for a polars 
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -18,6 +17,8 @@ from kmeans_gui.tables.threads import in_order
 Block = pl.DataFrame | ParkedBlock
 Result = TypeVar("Result")
 
+# A gather has a fixed cost worth dozens of slices.
+_SLICED_ROWS = 20
 _BLOCK_CELLS = 500_000
 _BLOCK_ROWS_AT_LEAST = 1_000
 
@@ -56,27 +57,49 @@ class Cells:
     ) -> Iterator[Result]:
         """Yield `work(first row, block)` in order, done on several threads. Progress goes across `span`."""
         results = in_order(
-            lambda at: work(int(self._starts[at]), _frame(self._blocks[at])), range(len(self._blocks))
+            lambda at: work(int(self._starts[at]), _frame(self._blocks[at])), range(len(self._blocks)), token
         )
         for done, result in enumerate(results, 1):
             if token:
                 token.advance(span[0] + (span[1] - span[0]) * done / len(self._blocks))
             yield result
 
-    def rows(self, rows: np.ndarray, column: int | None = None) -> pl.DataFrame:
-        """Some rows in the order given, whole or of one column."""
+    def rows(self, rows: np.ndarray) -> pl.DataFrame:
+        """Some rows, in the order given."""
+        groups, order = self._by_block(rows)
+        parts = [
+            block.take(inside) if isinstance(block, ParkedBlock) else block[inside]
+            for block, inside in groups
+        ]
+        found = pl.concat(parts or [self.first_block().clear()], parallel=False)
+        return found if order is None else found[order]
+
+    def column_at(self, column: int, rows: np.ndarray) -> pl.Series:
+        """The same of one column. Quick enough for a view to call as it paints."""
+        groups, order = self._by_block(rows)
+        found = pl.Series(dtype=self.dtypes[column])
+        for block, inside in groups:
+            if isinstance(block, ParkedBlock):
+                found.append(block.take(inside).to_series(column))
+            elif len(inside) > _SLICED_ROWS:
+                found.append(block.to_series(column).gather(inside))
+            else:
+                for row in inside.tolist():
+                    found.append(block.to_series(column).slice(row, 1))
+        return found if order is None else found.gather(order)
+
+    def _by_block(self, rows: np.ndarray) -> tuple[list[tuple[Block, np.ndarray]], np.ndarray | None]:
+        """Each block with the wanted rows in it, and what restores their order if it was not ascending."""
         order = np.argsort(rows, kind="stable")
         ascending = np.asarray(rows, np.int64)[order]
         if len(rows) and not 0 <= ascending[0] <= ascending[-1] < self.n_rows:
             raise IndexError("row out of range")
-        cuts = pairwise(np.searchsorted(ascending, self._starts))
-        parts = [
-            _take(block, ascending[low:high] - start, column)
-            for block, start, (low, high) in zip(self._blocks, self._starts, cuts, strict=False)
-            if high > low
+        cuts = np.searchsorted(ascending, self._starts)
+        groups = [
+            (self._blocks[at], ascending[cuts[at] : cuts[at + 1]] - self._starts[at])
+            for at in np.flatnonzero(np.diff(cuts))
         ]
-        found = pl.concat(parts or [_take(self._blocks[0], ascending, column)], parallel=False)
-        return found if np.array_equal(rows, ascending) else found[np.argsort(order)]
+        return groups, None if np.array_equal(rows, ascending) else np.argsort(order)
 
 
 def _frame(block: Block) -> pl.DataFrame:
@@ -88,12 +111,6 @@ def _narrowed(block: Block, columns: list[int]) -> Block:
         return block[:, columns]
     dtypes = [block.dtypes[index] for index in columns]
     return replace(block, parse=lambda data: block.parse(data)[:, columns], dtypes=dtypes)
-
-
-def _take(block: Block, rows: np.ndarray, column: int | None) -> pl.DataFrame:
-    if isinstance(block, ParkedBlock):
-        block, rows = block.take(rows), np.arange(len(rows))
-    return block[rows] if column is None else block.to_series(column).gather(rows).to_frame()
 
 
 def as_text(cells: pl.Series) -> pl.Series:

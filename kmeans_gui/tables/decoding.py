@@ -78,7 +78,8 @@ class Text:
             stream = gzip.GzipFile(fileobj=self._file) if self._is_packed else self._file
             while piece := stream.read(size):
                 check_unpacked(self.name, stream.tell())
-                yield piece
+                # Half a character would mislead the guess at the encoding.
+                yield piece if piece[-1:].isascii() else piece + stream.readline(_SAMPLE_BYTES)
             yield b""
         except (gzip.BadGzipFile, EOFError, zlib.error, struct.error) as error:
             raise ReadError(

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, takewhile
 
 from kmeans_gui.errors import DataError, ReadError
 from kmeans_gui.progress import Token
-from kmeans_gui.tables.bounds import check_memory, check_shape
+from kmeans_gui.tables.bounds import check_memory, check_shape, check_unpacked
 from kmeans_gui.tables.cells import Cells
 from kmeans_gui.tables.decoding import Text
 from kmeans_gui.tables.dialect import Dialect, candidates, split_lines
@@ -42,7 +42,8 @@ def read_head(text: Text, skip_rows: int) -> bytes:
         lines += chunk.splitlines(keepends=True)
         if len(lines) >= skip_rows + _HEAD_LINES_AT_LEAST:
             break
-    head = b"".join(lines[: skip_rows + HEAD_ROWS])
+    n_comments = sum(1 for _ in takewhile(lambda line: line.lstrip()[:1] in b"#%", lines))
+    head = b"".join(lines[: max(skip_rows, n_comments) + HEAD_ROWS])
     if not head.strip():
         raise DataError(f"{text.name} is empty. Choose a file that holds a table.")
     if re.match(rb'\s*(<[?!]|<(html|table)|\{\s*"|\[\s*[\[{]|%PDF)', head, re.IGNORECASE):
@@ -65,7 +66,7 @@ def _stated_separator(head: bytes) -> str | None:
 
 
 def head_rows(head: bytes, dialect: Dialect) -> list[list[str]]:
-    """One row for each line, so that rows are numbered as an editor does. A row's further lines count as empty."""
+    """One row for each line, so that they are numbered as in an editor. A row's further lines are empty."""
     lines = split_lines(dialect.tidy(head))
     rows: list[list[str]] = [[] for _ in lines]
     for record in islice(dialect.records(lines), int(_stated_separator(head) is not None), None):
@@ -102,7 +103,7 @@ def _feed(splitter: Splitter, text: Text, skip_lines: int, max_rows: int | None)
     # Every column costs a little in every chunk, so wide tables take bigger ones.
     size = _HEAD_BYTES if max_rows else CHUNK_BYTES * min(1 + splitter.width // 300, 8)
     chunks = ((chunk, text.fraction) for chunk in _after(text.chunks(size), skip_lines))
-    attempts = in_order(lambda item: (splitter.attempt(item[0]), item[1]), chunks)
+    attempts = in_order(lambda item: (splitter.attempt(item[0]), item[1]), chunks, splitter.token)
     for index, (attempt, fraction) in enumerate(attempts):
         splitter.feed(*attempt)
         if max_rows and splitter.n_rows >= max_rows:
@@ -118,6 +119,7 @@ def _check_forecast(splitter: Splitter, fraction: float) -> None:
     """Refuse now what the part read so far shows to be too large."""
     # The margin is for rows that grow longer further on.
     check_shape(splitter.name, int(0.8 * splitter.n_rows / fraction))
+    check_unpacked(splitter.name, int(0.8 * splitter.n_bytes / fraction))
     n_cells = splitter.n_rows * splitter.width
     still_to_hold = max(min(splitter.n_bytes / fraction, HELD_BYTES) - splitter.n_bytes, 0)
     # A number takes 8 bytes, and a cell of text 16 beside its characters.

@@ -53,7 +53,7 @@ class Dialect:
                 at += 1
 
     def _loosely(self, line: str) -> list[str]:
-        """Split a line whose quotes break the rules. Only those that enclose a whole cell are taken as quoting."""
+        """Split a line whose quotes break the rules. Only those around a whole cell count as quoting."""
         mark = re.escape(self.separator)
         pad = "" if self.separator == BLANKS else " *"
         cell = rf'{mark}(?:{pad}"((?:[^"]|"")*+)"{pad}(?={mark}|$)|([^{mark}]*))'
@@ -115,7 +115,7 @@ def _is_one_column(lines: list[str]) -> bool:
 
 
 def _score(dialect: Dialect, text: bytes) -> tuple[float, int]:
-    """How much like a table the text is in this dialect; and, to settle ties, how many digits fall in numbers."""
+    """How much like a table the text is in this dialect and, for ties, how many digits fall in numbers."""
     rows = [record.cells for record in dialect.records(split_lines(dialect.tidy(text)))]
     width = usual_width(rows)
     fitting = [row[:_JUDGED_CELLS] for row in rows if len(row) == width]
@@ -139,7 +139,7 @@ def _score(dialect: Dialect, text: bytes) -> tuple[float, int]:
 
 
 def _collapse(chunk: bytes, separator: str) -> bytes:
-    """Outside quotes, drop the blanks at either end of a line and shorten every other run to one separator."""
+    """Outside quotes, drop the blanks at either end of a line, and make every other run one separator."""
     data = np.frombuffer(chunk, np.uint8)
     blank = data == ord("\t")
     has_tabs = bool(blank.any())

@@ -1,4 +1,4 @@
-"""The recipe that turns a table's columns into the matrix that is clustered, kept so that new rows get the same."""
+"""How a table's columns become the matrix that is clustered, kept so that new rows are treated the same."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -107,7 +107,7 @@ class Features:
                 self.classes[name] = {value: code for code, value in enumerate(classes)}
             elif not column.is_numeric and column.missing < table.n_rows:
                 raise DataError(
-                    f"Column {quoted(name)} of {table.name} holds text where numbers are needed. Correct its cells."
+                    f"Column {quoted(name)} of {table.name} holds text, not numbers. Correct its cells."
                 )
 
     def values(self, name: str, category: str | None, rows: np.ndarray | slice) -> np.ndarray:

@@ -50,7 +50,7 @@ def export_table(
 ) -> tuple[str, ...]:
     """Write the file whole or not at all, and return the names that the added columns got.
 
-    `rows` are the table's rows that the added values belong to. The text format follows `like`, or else the table.
+    The added values belong to the table's `rows`. Text takes the notation of `like`, or else of the table.
     """
     check_table_name(path)
     refuse_overwriting(path, table.source, like.source if like else None)
@@ -84,7 +84,7 @@ def clipboard_text(
     write_text(
         _output(table, rows, added, only_added, token), text, "\t", (like or table).options.decimal or "."
     )
-    return text.getvalue().decode()
+    return str(text.getbuffer(), "utf-8")
 
 
 def _output(

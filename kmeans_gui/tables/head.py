@@ -140,7 +140,7 @@ class Head:
         return -self._count(row)[0], distinct, not (is_apart or is_sentence), -index
 
     def _is_subheader(self, row: Row) -> bool:
-        """A row under the names that is not data. One stray word in a row of data is just an unreadable cell."""
+        """A row under the names that is not data. One stray word is just an unreadable cell."""
         numbers, words = self._count(row)
         cells = [cell.strip() for cell in row if cell.strip()]
         is_units = all(len(cell) < 40 and _UNIT.fullmatch(cell) for cell in cells)

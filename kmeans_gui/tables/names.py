@@ -3,25 +3,28 @@
 import re
 from functools import lru_cache
 
-_OWNERS = "customer|cust|client|user|member|order|product|item|store|account|patient|student|employee|row|record|sample|subject|case|object|movie|session|transaction|invoice"
+_OWNERS = (
+    "customer|cust|client|user|member|order|product|item|store|account|patient|student|employee|row|record"
+    "|sample|subject|case|object|movie|session|transaction|invoice"
+)
 _IDENTIFIER = re.compile(
     r"\b(id|ids|uid|uuid|guid|identifier|sku|isbn|ssn|ean|upc|barcode|fips|geoid)\b"
     rf"|\b({_OWNERS}) ?(id|no|nr|num|number|key)$"
-    r"|^(#|n°|nº|no|nr|num|number|index|idx|key|row|obs|serial|lot|s ?no|sl no|sr no|row ?names?|unnamed \d+|index level \d+)$"
+    r"|^(#|n°|nº|no|nr|num|number|index|idx|key|row|obs|serial|lot|s ?no|row ?names?)$"
+    r"|^(unnamed|index level) \d+$"
     r"|(?<!of )\b(code|codigo|código)$|\w (no|nr|#)$|\b(code|serial|phone|card) number$|nummer$"
 )
 _POSTAL = re.compile(r"\b(zip|zip ?code|post ?code|postal|postalcode|plz|postleitzahl|pin ?code|cep)\b")
 _PHONE = re.compile(r"\b(phone|telephone|tel|mobile|fax)\b")
 _DATE = re.compile(
-    r"(?<!to )\b(date|datetime|timestamp|dob|birthday|birthdate|datum|fecha)$|^(date|dt|fecha) |ed (at|on)$"
+    r"(?<!to )\b(date|datetime|timestamp|dob|birthday|birthdate|datum|fecha)$|^(date|dt|fecha) "
 )
 _CALENDAR = re.compile(r"^(year|yr|month|day|weekday|jahr|année|año|ano)$")
-_TIME = re.compile(
-    r"\b(time|ts|epoch|created|updated|modified|joined|hired|signup|registered|born|since|day|start|end)$|\bdate\b"
-)
-_CLASS = re.compile(
-    r"^(true |ground )?(class|classes|target|label|labels|truth|species|variety|cultivar|diagnosis|outcome|category"
-    r"|group|type|segment|classe|klasse|clase)( (id|code|name|label))?$|\b(class|label|target)$"
+_EVENT = re.compile(r"\b(created|updated|modified|joined|hired|sign ?up|registered|born|since)( at| on)?$")
+_TIME = re.compile(r"\b(time|ts|epoch|start|end|at)$")
+_CLASS = re.compile(r"\b(class|classes|label|labels|target|truth|classe|klasse|clase)( (id|code|name))?$")
+_GROUP = re.compile(
+    r"^(species|variety|cultivar|diagnosis|outcome|category|group|type|segment)( (id|code|name))?$"
 )
 _CLUSTER = re.compile(r"^(k ?means )?clusters?( (name|id|label|labels|number))?( \d+)?$")
 _RESULT = re.compile(r"^(distance|silhouette|far)( \d+)?$")
@@ -55,6 +58,10 @@ def says_calendar_part(name: str) -> bool:
     return bool(_CALENDAR.search(_words(name)))
 
 
+def says_event(name: str) -> bool:
+    return bool(_EVENT.search(_words(name)))
+
+
 def says_time(name: str) -> bool:
     return bool(_TIME.search(_words(name)))
 
@@ -63,12 +70,17 @@ def says_class(name: str) -> bool:
     return bool(_CLASS.search(_words(name)))
 
 
+def says_group(name: str) -> bool:
+    """Less telling than `says_class`."""
+    return bool(_GROUP.search(_words(name)))
+
+
 def is_generated(name: str) -> bool:
     return bool(_GENERATED.search(name))
 
 
 def earlier_results(names: list[str]) -> set[str]:
-    """Cluster columns, and the columns that an export puts right after one. Elsewhere "distance" is a measurement."""
+    """Cluster columns, and those that an export puts after one. Elsewhere "distance" is a measurement."""
     found: set[str] = set()
     follows = False
     for name in names:

@@ -50,7 +50,7 @@ def _digits(mark: str) -> str:
 
 
 def _number(digits: str) -> str:
-    """`digits` with what may stand around them: a sign, a currency, a percent sign, an accountant's brackets."""
+    """`digits` with what may be around them: sign, currency, percent sign, an accountant's brackets."""
     before, after = rf"(?:{CURRENCY}\s*)?", rf"(?:\s*(?:{CURRENCY}|[%‰°]))?"
     signed = rf"(?:{_SIGN} ?{before}|{before}{_SIGN}?){digits}{after}"
     return rf"^\s*(?:{signed}|{before}\(\s*{before}{digits}{after}\s*\){after}|{digits}-)\s*$"

@@ -56,7 +56,7 @@ def parse_numbers(cells: Cells, styles: dict[int, Style], token: Token | None) -
     }
 
     def read_block(start: int, frame: pl.DataFrame) -> dict[int, np.ndarray]:
-        faults = {}
+        faults: dict[int, np.ndarray] = {}
         for (style, is_text), group in groups.items():
             part = frame[:, group]
             out = stores[style, is_text][:, start : start + frame.height]

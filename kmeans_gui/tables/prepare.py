@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from kmeans_gui.progress import Token
 from kmeans_gui.tables.encoding import Encoding, Features
 from kmeans_gui.tables.options import Selection
 from kmeans_gui.tables.parsing import MAX_CATEGORIES
-from kmeans_gui.tables.scaling import choose_scale, measure, offset_and_spread
-from kmeans_gui.tables.table import Table
+from kmeans_gui.tables.scaling import Spread, choose_scale, measure, offset_and_spread
+from kmeans_gui.tables.table import Column, Table
 from kmeans_gui.tables.wording import counted, listed, quoted
 
 _SCALE_REASONS = {
@@ -42,6 +43,16 @@ class Prepared:
     notes: tuple[str, ...]
 
 
+class _Entry(NamedTuple):
+    """One column of the matrix."""
+
+    name: str
+    source: str
+    category: str | None
+    fill: float
+    spread: Spread | None = None  # None: never scaled
+
+
 def prepare(
     table: Table, selection: Selection, token: Token | None = None, encoding: Encoding | None = None
 ) -> Prepared:
@@ -69,12 +80,10 @@ def _is_category(table: Table, name: str) -> bool:
 def _check(table: Table, selection: Selection) -> None:
     if not selection.features:
         if any(column.is_numeric for column in table.columns):
-            raise DataError(
-                f"No column of {table.name} is chosen, and none looks like a measurement. Choose the columns to cluster."
-            )
+            raise DataError(f"No column of {table.name} is chosen. Choose the columns to cluster.")
         raise ReadError(
-            f"{table.name} has no column of numbers. Check the separator and the decimal mark in the import options, "
-            "or choose a column of categories."
+            f"{table.name} has no column of numbers. Check the separator and the decimal mark in the "
+            "import options, or choose a column of categories."
         )
     if selection.reference in selection.features:
         raise SettingsError(
@@ -85,50 +94,54 @@ def _check(table: Table, selection: Selection) -> None:
             raise DataError(f"Column {quoted(column.name)} is empty. Leave it out.")
         if not column.is_numeric and not column.can_be_category:
             raise DataError(
-                f"Column {quoted(column.name)} is text with too many different values to cluster. Leave it out."
+                f"Column {quoted(column.name)} has too many different texts to cluster. Leave it out."
             )
 
 
 def _work_out(
     features: Features, selection: Selection, rows: np.ndarray, token: Token | None
 ) -> tuple[Encoding, str]:
+    """The encoding that suits the used rows, and the reason for its scaling."""
     taken = slice(None) if len(rows) == features.table.n_rows else rows
     fills = selection.missing == "median"
-    entries: list[tuple[str, str | None, float]] = []  # source, category, fill
-    spreads = {}
+    entries: list[_Entry] = []
     for name in dict.fromkeys(selection.features):
         if token:
             token.check()
         if name in features.codes:
-            codes = features.codes[name][taken]
-            counts = np.bincount(codes[codes >= 0], minlength=len(features.classes[name]))
-            entries += [
-                (name, value, code == counts.argmax())
-                for value, code in features.classes[name].items()
-                if counts[code]
-            ]
-            continue
-        values = features.numbers[name][taken]
-        median = float(np.nanmedian(values)) if fills else 0
-        entries.append((name, None, median))
-        if selection.scale != "none":
-            spreads[name] = measure(name, np.nan_to_num(values, nan=median) if fills else values)
+            entries += _one_hot(name, features.classes[name], features.codes[name][taken])
+        else:
+            entries.append(_numeric(name, features.numbers[name][taken], fills, selection.scale))
     if len(entries) > limits.MAX_COLUMNS:
-        raise LimitError(
-            f"The categories make {len(entries):,} columns, and the limit is {limits.MAX_COLUMNS:,}. Choose fewer."
-        )
-
-    scale = selection.scale
-    scale, reason = (
-        choose_scale(list(spreads.values())) if scale == "auto" else (scale, _SCALE_REASONS[scale])
-    )
-    sources, categories, fill = zip(*entries, strict=True)
-    names = tuple(source if category is None else f"{source} = {category}" for source, category, _ in entries)
-    pairs = [offset_and_spread(spreads[source], scale) if source in spreads else (0, 1) for source in sources]
-    offset, spread = np.array(pairs, float).T.copy()
+        raise LimitError(f"The categories make over {limits.MAX_COLUMNS:,} columns, the limit. Choose fewer.")
+    if selection.scale == "auto":
+        scale, reason = choose_scale([entry.spread for entry in entries if entry.spread])
+    else:
+        scale, reason = selection.scale, _SCALE_REASONS[selection.scale]
+    names, sources, categories, fill, spreads = zip(*entries, strict=True)
+    offset, spread = np.array([offset_and_spread(each, scale) for each in spreads], float).T.copy()
     return Encoding(
-        names, sources, categories, scale, offset, spread, np.array(fill, float) if fills else None
+        names, sources, categories, scale, offset, spread, np.array(fill) if fills else None
     ), reason
+
+
+def _numeric(name: str, values: np.ndarray, fills: bool, scale: str) -> _Entry:
+    median = float(np.nanmedian(values)) if fills else 0.0
+    if scale == "none":
+        return _Entry(name, name, None, median)
+    return _Entry(
+        name, name, None, median, measure(name, np.nan_to_num(values, nan=median) if fills else values)
+    )
+
+
+def _one_hot(name: str, classes: dict[str, int], codes: np.ndarray) -> list[_Entry]:
+    """A column for each category that the used rows have. The commonest stands in for a missing cell."""
+    counts = np.bincount(codes[codes >= 0], minlength=len(classes))
+    return [
+        _Entry(f"{name} = {value}", name, value, float(code == counts.argmax()))
+        for value, code in classes.items()
+        if counts[code]
+    ]
 
 
 def _reference(table: Table, name: str, rows: np.ndarray, token: Token | None) -> Reference:
@@ -150,19 +163,20 @@ def _reference(table: Table, name: str, rows: np.ndarray, token: Token | None) -
 def _notes(table: Table, selection: Selection, rows: np.ndarray) -> Iterator[str]:
     columns = [table.column(name) for name in dict.fromkeys(selection.features)]
     if n_lost := table.n_rows - len(rows):
-        is_lost = np.ones(table.n_rows, bool)
-        is_lost[rows] = False
-        yield f"Left out {counted(n_lost, 'row')} with missing cells: row {listed(np.flatnonzero(is_lost) + 1)}"
-    n_filled = sum(column.missing - n_lost for column in columns) if selection.missing == "median" else 0
-    if n_filled:
-        yield f"Filled {counted(n_filled, 'missing cell')} with the column's median, or its commonest category."
+        lost = np.delete(np.arange(1, table.n_rows + 1), rows)
+        yield f"Left out {counted(n_lost, 'row')} with missing cells: row {listed(lost)}"
+    if selection.missing == "median" and (n_filled := sum(column.missing - n_lost for column in columns)):
+        yield f"Filled {counted(n_filled, 'missing cell')} with the column's median or commonest category."
     faulty = [column for column in columns if column.unreadable]
-    for column in faulty[:_NOTED_COLUMNS]:
-        where = table.unreadable_rows(column.name)[:6]
-        cells = (
-            f"{quoted(cell, 20)} in row {row + 1}"
-            for cell, row in zip(table.text_at(column.name, where), where, strict=True)
-        )
-        yield f"Column {quoted(column.name)} has {counted(column.unreadable, 'unreadable cell')}, taken as missing: {listed(cells)}"
+    yield from (_unreadable_note(table, column) for column in faulty[:_NOTED_COLUMNS])
     if faulty[_NOTED_COLUMNS:]:
         yield f"{counted(len(faulty) - _NOTED_COLUMNS, 'more column')} had unreadable cells."
+
+
+def _unreadable_note(table: Table, column: Column) -> str:
+    rows = table.unreadable_rows(column.name)[:10]
+    cells = zip(table.text_at(column.name, rows), rows, strict=True)
+    return (
+        f"Column {quoted(column.name)} has {counted(column.unreadable, 'unreadable cell')}, read as missing: "
+        + listed(f"{quoted(cell, 20)} in row {row + 1}" for cell, row in cells)
+    )

@@ -51,7 +51,7 @@ def table_from_columns(name: str, columns: Mapping[str, np.ndarray | Sequence[st
 
 
 def preview(source: Path | str, options: ReadOptions = _AUTOMATIC, rows: int = 50) -> Preview:
-    """The first rows of a file, or of pasted text. If they cannot be read as a table: the problem, and the lines."""
+    """The first rows of a file or of pasted text. If they make no table: the problem, and the lines."""
     try:
         table = _read(source, options, None, rows)
     except StudioError as problem:
@@ -121,7 +121,7 @@ def access_reported(path: Path) -> Iterator[None]:
         raise FileError(f"There is no file {path}. Check its name and folder.") from error
     except OSError as error:
         raise FileError(
-            f"Cannot open {path}: {error.strerror or error}. Check that you may read it, and close it elsewhere."
+            f"Cannot open {path}: {error.strerror or error}. Check that you may read it."
         ) from error
 
 

@@ -29,6 +29,8 @@ def split_rectangle(chunk: bytes, separator: str, width: int) -> Rectangle | Non
     if not len(ends) or _mixes_line_breaks(chunk, breaks) or _has_stray_quote(data, quotes, separator):
         return None
     written = max(_count_separators(data[: ends[0]], quotes, separator) + 1, width)
+    if len(ends) * written > 4 * len(chunk):
+        return None  # mostly empty lines, each of which polars would pad to a whole row
     parse = partial(_parse, separator=separator, eol=chr(chunk[-1]), written=written, width=width)
     try:
         frame = parse(memoryview(chunk)[: ends[-1]], width=written)

@@ -1,4 +1,4 @@
-"""The tables that ship with the app: three real ones, and generated ones on which k-means succeeds or fails."""
+"""The tables that ship with the app: real ones, and generated ones on which k-means succeeds or fails."""
 
 from dataclasses import dataclass
 from importlib.resources import files

@@ -45,7 +45,7 @@ def choose_scale(spreads: list[Spread]) -> tuple[str, str]:
         narrow, *_, wide = sorted(varying, key=lambda spread: spread.deviation)
         ranges = [spread.range for spread in varying]
         if wide.deviation > _RATIO * narrow.deviation and max(ranges) > _RATIO * min(ranges):
-            times = wide.deviation / max(narrow.deviation, np.finfo(float).tiny)
+            times = wide.deviation / narrow.deviation if narrow.deviation else np.inf
             how_much = f"{times:,.0f} times as much as" if times < 1e9 else "far more than"
             return (
                 "standard",
@@ -54,7 +54,7 @@ def choose_scale(spreads: list[Spread]) -> tuple[str, str]:
     return "none", "Not scaled, because the columns have similar spreads."
 
 
-def offset_and_spread(spread: Spread, scale: str) -> tuple[float, float]:
-    if scale == "standard":
-        return spread.mean, spread.deviation or 1
-    return (spread.low, spread.range or 1) if scale == "minmax" else (0, 1)
+def offset_and_spread(spread: Spread | None, scale: str) -> tuple[float, float]:
+    if spread is None or scale == "none":
+        return 0, 1
+    return (spread.mean, spread.deviation or 1) if scale == "standard" else (spread.low, spread.range or 1)

@@ -105,12 +105,13 @@ class Splitter:
 
     def _fit(self, record: Record) -> list[str] | None:
         """The record as a row of the table, or None if it is not one."""
-        cells, line = record.cells, self.line + record.line
+        cells, line = record.cells or [""], self.line + record.line
         fits = len(cells) >= self.width and not "".join(cells[self.width :]).strip()
         if fits and not self._strays:
             return cells[: self.width]
         if not "".join(cells).strip():
-            return None if self._strays else [""] * self.width
+            self._empty_rows += not self._strays
+            return None
         if is_comment(cells) and not fits:
             self._comments.append(line)
             return None

@@ -4,6 +4,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any, BinaryIO, get_args, get_type_hints
 
+from kmeans_gui.limits import require_memory
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.building import build_table
 from kmeans_gui.tables.grid import Declared
@@ -13,9 +14,13 @@ from kmeans_gui.tables.table import Table
 from kmeans_gui.tables.typed import read_parquet
 from kmeans_gui.tables.writing import save_parquet
 
+# As text, and packed once more.
+_BYTES_A_CELL = 32
+
 
 def dump_table(table: Table, file: BinaryIO, token: Token | None = None) -> dict[str, Any]:
     """Write the cells to `file` as Parquet, and return the rest in a form fit for JSON."""
+    require_memory(_BYTES_A_CELL * table.n_rows * len(table.columns), f"Saving {table.name}")
     save_parquet(list(table.cells.map(lambda _, frame: frame, token)), file, token)
     return {
         "name": table.name,

@@ -91,7 +91,7 @@ class Table:
         return self.text_at(name, np.arange(*slice(start, stop).indices(self.n_rows)))
 
     def text_at(self, name: str, rows: np.ndarray) -> list[str]:
-        cells = self.cells.rows(rows, self.position(name)).to_series()
+        cells = self.cells.column_at(self.position(name), rows)
         return [cell or "" for cell in as_text(cells).to_list()]
 
     def states_at(self, name: str, rows: np.ndarray) -> np.ndarray:
@@ -126,7 +126,7 @@ class Table:
         return keys.to_frame("key").select(order).to_series().to_numpy().astype(np.int64)
 
     def categories(self, name: str, token: Token | None = None) -> tuple[tuple[str, ...], np.ndarray]:
-        """The column's distinct values in natural order, and each row's index among them, -1 where missing."""
+        """The distinct values in natural order, and each row's index among them, -1 where missing."""
         column = self.column(name)
         if column.is_numeric and not column.has_codes:
             cells = pl.Series(self.numbers(name) + 0.0, nan_to_null=True)  # adding zero turns -0 into 0

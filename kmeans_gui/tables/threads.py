@@ -18,7 +18,7 @@ _POLL_SECONDS = 0.05
 _THREADS_AT_MOST = 8
 
 
-def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def in_order(work: Callable[[Item], Result], items: Iterable[Item], token: Token | None) -> Iterator[Result]:
     """`map`, with a few items worked on ahead. A single item starts no thread."""
     items = iter(items)
     first = list(islice(items, 2))
@@ -32,9 +32,9 @@ def in_order(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[
         for item in chain(first, items):
             pending.append(pool.submit(work, item))
             if len(pending) > n_threads:
-                yield pending.popleft().result()
+                yield _awaited(pending.popleft(), token)
         while pending:
-            yield pending.popleft().result()
+            yield _awaited(pending.popleft(), token)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 
@@ -53,6 +53,10 @@ def abandonable(work: Callable[[], Result], token: Token | None) -> Result:
             outcome.set_exception(error)
 
     threading.Thread(target=run, name="kmeans-reader", daemon=True).start()
-    while wait([outcome], _POLL_SECONDS).not_done:
+    return _awaited(outcome, token)
+
+
+def _awaited(outcome: Future[Result], token: Token | None) -> Result:
+    while token and wait([outcome], _POLL_SECONDS).not_done:
         token.check()
     return outcome.result()

@@ -4,14 +4,14 @@ import logging
 import re
 import zipfile
 from dataclasses import replace
-from functools import partial
+from functools import partial, reduce
 from pathlib import Path
 
 import fastexcel
 
-from kmeans_gui.errors import ReadError
+from kmeans_gui.errors import LimitError, ReadError
 from kmeans_gui.progress import Token
-from kmeans_gui.tables.bounds import check_memory, check_unpacked
+from kmeans_gui.tables.bounds import check_memory, check_unpacked, fits_memory
 from kmeans_gui.tables.cells import text_rows
 from kmeans_gui.tables.grid import Grid
 from kmeans_gui.tables.notation import is_number
@@ -24,6 +24,10 @@ _JUDGED_ROWS = 20
 _NUMERIC_TABLE = 3
 _STRINGS = "xl/sharedStrings.xml"
 _STRINGS_SEARCHED = 2**23
+_CELL_BYTES = 64
+_SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+_STATED_CORNER = re.compile(rb'<dimension ref="[A-Z0-9]+:([A-Z]+)([0-9]+)"')
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)([0-9]+)"[^>/]*><[vfi]')
 
 # It warns of every empty column.
 logging.getLogger("fastexcel").setLevel(logging.ERROR)
@@ -60,14 +64,45 @@ def sheet_names(path: Path) -> tuple[str, ...]:
 
 
 def _open(path: Path) -> fastexcel.ExcelReader:
-    sizes = [path.stat().st_size]
+    check_memory(path.name, 3 * path.stat().st_size)
     if zipfile.is_zipfile(path):
         with zipfile.ZipFile(path) as archive:
-            sizes += [member.file_size for member in archive.infolist()]
-    check_unpacked(path.name, sum(sizes))
-    check_memory(path.name, 3 * max(sizes))
+            sizes = [member.file_size for member in archive.infolist()]
+            check_unpacked(path.name, sum(sizes))
+            check_memory(path.name, 3 * max(sizes, default=0))
+            for member in filter(_SHEET.fullmatch, archive.namelist()):
+                _check_extent(path.name, archive, member)
     # From bytes, the format is told by the content rather than by the extension.
     return fastexcel.read_excel(path.read_bytes())
+
+
+def _check_extent(name: str, archive: zipfile.ZipFile, member: str) -> None:
+    """The library sets aside room for a sheet's whole rectangle, and ends the program if there is none."""
+
+    def fits(corner: tuple[int, int]) -> bool:
+        return fits_memory(_CELL_BYTES * corner[0] * corner[1])
+
+    with archive.open(member) as file:
+        piece = file.read(2**14)
+        if (stated := _STATED_CORNER.findall(piece)) and fits(_corner(stated, (0, 0))):
+            return
+        # The stated corner counts cells that are merely formatted, so the filled ones are looked for.
+        corner = (0, 0)
+        while piece and fits(corner := _corner(_FILLED_CELL.findall(piece), corner)):
+            more = file.read(2**20)
+            piece = more and piece[-200:] + more
+    if not fits(corner):
+        raise LimitError(
+            f"{name} has cells as far as row {corner[0]:,} and column {corner[1]:,}, too large a sheet for "
+            "the free memory. Delete any stray cells far from the table, or save it as CSV."
+        )
+
+
+def _corner(cells: list[tuple[bytes, bytes]], least: tuple[int, int]) -> tuple[int, int]:
+    """The last row and column among cells such as (b"AB", b"12")."""
+    columns = {letters for letters, _ in cells}
+    numbers = [reduce(lambda total, letter: 26 * total + letter - 64, letters, 0) for letters in columns]
+    return max([least[0], *(int(row) for _, row in cells)]), max([least[1], *numbers])
 
 
 def _may_have_markers(path: Path) -> bool:

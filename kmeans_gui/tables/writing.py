@@ -42,13 +42,22 @@ class Output:
         )
 
 
-def holds_quantities(column: Column) -> bool:
-    """Whether a column's cells are better written as numbers than kept as the characters they are."""
-    is_label = says_identifier(column.name) or says_postal_code(column.name)
-    return (
-        column.is_numeric
-        and not column.has_codes
-        and not (is_label and (column.missing or not column.is_whole))
+def quantities(output: Output) -> dict[int, Column]:
+    """By position, the columns better written as numbers than kept as the characters they are."""
+    return {
+        index: column
+        for index, column in enumerate(output.columns)
+        if column.is_numeric and not column.has_codes and not _is_odd_label(output, index, column.name)
+    }
+
+
+def _is_odd_label(output: Output, index: int, name: str) -> bool:
+    """An identifier such as 1E5, 1.10 or NA only looks like a number, or like a missing one."""
+    cells = output.table.cells
+    if cells.dtypes[index] != pl.String or not (says_identifier(name) or says_postal_code(name)):
+        return False
+    return any(
+        cells.map(lambda _, block: block.to_series(index).str.contains("[^0-9]").any(), output.token, (0, 0))
     )
 
 
@@ -57,7 +66,7 @@ class _NotAscii(Exception):
 
 
 def write_delimited(output: Output, path: Path, separator: str, decimal: str) -> None:
-    # Excel needs a byte-order mark to see UTF-8, and some programs trip over one. So it is there only if needed.
+    # Excel needs a byte-order mark to see UTF-8, but some programs trip over one, so ASCII gets none.
     with path.open("wb") as file:
         try:
             write_text(output, file, separator, decimal, only_ascii=True)
@@ -122,11 +131,7 @@ def _csv(frame: pl.DataFrame, separator: str) -> bytes:
 
 def write_parquet(output: Output, path: Path) -> None:
     # A Parquet column has one type, so one with unreadable cells stays text rather than lose them.
-    numeric = {
-        index: column
-        for index, column in enumerate(output.columns)
-        if holds_quantities(column) and not column.unreadable
-    }
+    numeric = {index: column for index, column in quantities(output).items() if not column.unreadable}
 
     def typed(start: int, block: pl.DataFrame) -> pl.DataFrame:
         series = block.get_columns()
@@ -149,7 +154,7 @@ def _as_numbers(column: Column, values: np.ndarray) -> pl.Series:
 
 
 def save_parquet(frames: list[pl.DataFrame], file: BinaryIO, token: Token | None) -> None:
-    # Packed in memory first, so that a full disk shows as the file's own error and stopping leaves no writer behind.
+    # Packed in memory first, so that a stop leaves nothing still writing to the file.
     packed = io.BytesIO()
     abandonable(lambda: pl.concat(frames).write_parquet(packed, compression_level=1), token)
     file.write(packed.getbuffer())

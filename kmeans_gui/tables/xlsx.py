@@ -11,14 +11,19 @@ import polars as pl
 
 from kmeans_gui.errors import LimitError
 from kmeans_gui.tables.cells import as_text
+from kmeans_gui.tables.notation import CURRENCY
 from kmeans_gui.tables.threads import abandonable
 from kmeans_gui.tables.wording import quoted
-from kmeans_gui.tables.writing import Output, holds_quantities
+from kmeans_gui.tables.writing import Output, quantities
 
 _MAX_ROWS, _MAX_COLUMNS, _MAX_CHARACTERS = 1_048_575, 16_384, 32_767
 _LARGEST_EXACT = 10**15
 _SLICE_CELLS = 10_000
-_DATE_FORMATS = {pl.Date: "yyyy-mm-dd", pl.Datetime: "yyyy-mm-dd hh:mm:ss", pl.Time: "hh:mm:ss"}
+_DATE_FORMATS: dict[type, str] = {
+    pl.Date: "yyyy-mm-dd",
+    pl.Datetime: "yyyy-mm-dd hh:mm:ss",
+    pl.Time: "hh:mm:ss",
+}
 
 
 def check_sheet_size(n_rows: int, n_columns: int) -> None:
@@ -48,27 +53,37 @@ def write_xlsx(output: Output, path: Path) -> None:
 def _fill(book: Any, output: Output) -> None:
     sheet = book.add_worksheet()
     sheet.freeze_panes(1, 0)
+    numbers = {index: output.table.numbers(column.name) for index, column in quantities(output).items()}
+    first_block = output.extend(0, output.table.cells.first_block())
+    codes = [_number_format(cells, index in numbers) for index, cells in enumerate(first_block)]
+    formats = {code: book.add_format({"num_format": code}) for code in dict.fromkeys(codes) if code}
     bold = book.add_format({"bold": True})
-    dates = {dtype: book.add_format({"num_format": code}) for dtype, code in _DATE_FORMATS.items()}
-    styles = [
-        dates.get(dtype.base_type()) for dtype in output.extend(0, output.table.cells.first_block()).dtypes
-    ]  # type: ignore[call-overload]
-    for index, name in enumerate(output.header):
-        sheet.set_column(index, index, min(max(len(name) + 2, 19 if styles[index] else 10), 40))
+    for index, (name, code) in enumerate(zip(output.header, codes, strict=True)):
+        sheet.set_column(index, index, min(max(len(name) + 2, len(code) + 1, 10), 40))
         _write_text(sheet, 0, index, name, bold)
-    for row, cells in enumerate(_rows(output), 1):
+    for row, cells in enumerate(_rows(output, numbers), 1):
         for index, cell in enumerate(cells):
             if isinstance(cell, str):
                 _write_text(sheet, row, index, cell)
             elif cell is not None:
-                sheet.write(row, index, cell, styles[index])
+                sheet.write(row, index, cell, formats.get(codes[index]))
+
+
+def _number_format(cells: pl.Series, is_quantity: bool) -> str:
+    """How Excel is to show a column: as dates, or with the currency or percent sign that its cells had."""
+    if not is_quantity or cells.dtype != pl.String:
+        return _DATE_FORMATS.get(cells.dtype.base_type(), "")
+    signs = cells.head(1000).str.extract(f"({CURRENCY}|%)").drop_nulls().unique()
+    if len(signs) != 1:
+        return ""
+    return f'"{signs[0]}"General' if signs[0][-1] in "$£¥" else f'General" {signs[0]}"'
 
 
 def _write_text(sheet: Any, row: int, index: int, text: str, style: Any = None) -> None:
     if len(text) > _MAX_CHARACTERS:
         raise LimitError(
-            f"An Excel cell holds {_MAX_CHARACTERS:,} characters, and {quoted(text, 20)} in row {row} is longer. "
-            "Export the table as .csv or .parquet."
+            f"An Excel cell holds {_MAX_CHARACTERS:,} characters, and {quoted(text, 20)} in row {row} is "
+            "longer. Export the table as .csv or .parquet."
         )
     if text.startswith("<r>") and text.endswith("</r>"):
         # The library would put such a string into the file as markup, unless it comes in pieces.
@@ -77,13 +92,8 @@ def _write_text(sheet: Any, row: int, index: int, text: str, style: Any = None) 
         sheet.write_string(row, index, text, style)
 
 
-def _rows(output: Output) -> Iterator[tuple[Any, ...]]:
+def _rows(output: Output, numbers: dict[int, np.ndarray]) -> Iterator[tuple[Any, ...]]:
     table = output.table
-    numbers = {
-        index: table.numbers(column.name)
-        for index, column in enumerate(output.columns)
-        if holds_quantities(column)
-    }
     for start, block in output.table.cells.map(lambda start, frame: (start, output.extend(start, frame))):
         for part in block.iter_slices(max(_SLICE_CELLS // block.width, 10)):
             if output.token:

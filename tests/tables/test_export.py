@@ -55,6 +55,19 @@ def test_codes_stay_text_and_numbers_are_numbers_in_typed_formats(read, export):
     assert list(map(list, pl.read_parquet(export(read(CODED), "out.parquet")).rows())) == expected
 
 
+def test_an_identifier_is_a_number_only_if_it_is_all_digits(read, export):
+    table = read("id,order no\n1E5,1\n2,2\n")
+    assert sheet_rows(export(table, "out.xlsx"))[1:] == [["1E5", 1, 1], ["2", 2, 1]]
+
+
+def test_money_and_percentages_are_numbers_that_show_their_sign(read, export):
+    row = openpyxl.load_workbook(export(read('a,b\n"$1,200",3.1%\n'), "out.xlsx")).active[2]
+    assert [(cell.value, cell.number_format) for cell in row[:2]] == [
+        (1200, '"$"General'),
+        (3.1, 'General" %"'),
+    ]
+
+
 def test_an_unreadable_cell_survives_in_typed_formats(read, export):
     table = read("x\n1\n2\nunknown\n4\n5\n")
     assert [row[0] for row in sheet_rows(export(table, "out.xlsx"))] == ["x", 1, 2, "unknown", 4, 5]

@@ -72,6 +72,11 @@ def test_orange_flags_give_the_roles(read):
     assert (table.n_rows, selection.features, selection.reference) == (2, ("x", "y"), "grade")
 
 
+def test_a_measured_target_in_an_orange_file_is_never_clustered(read):
+    table = read("x\tprice\nc\tc\n\tclass\n1.5\t7.5\n2\t9.25\n", "t.tab")
+    assert propose(table).selection.features == ("x",)
+
+
 def test_parquet_of_every_type_opens(tmp_path, cells):
     frame = pl.DataFrame({"x": [1.5, None], "n": [1, 7], "flag": [True, False], "list": [[1], []]})
     frame.with_columns(day=pl.date(2020, 1, 2), cost=pl.col("x").cast(pl.Decimal(5, 2))).write_parquet(

@@ -84,8 +84,13 @@ WRITERS = {
 @pytest.mark.parametrize("write", WRITERS.values(), ids=WRITERS)
 @pytest.mark.parametrize(
     ("limit", "value", "words"),
-    [("MAX_ROWS", 399, "399 rows"), ("MAX_COLUMNS", 2, "3 columns"), ("MAX_UNPACKED_BYTES", 1000, "unpack"), ("_ALWAYS_FITS", 0, "memory")],
-)  # fmt: skip
+    [
+        ("MAX_ROWS", 399, "399 rows"),
+        ("MAX_COLUMNS", 2, "3 columns"),
+        ("MAX_UNPACKED_BYTES", 1000, "unpack"),
+        ("_ALWAYS_FITS", 0, "memory"),
+    ],
+)
 def test_past_a_limit_every_format_is_refused(read, monkeypatch, write, limit, value, words):
     file = io.BytesIO()
     write(file)

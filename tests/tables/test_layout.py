@@ -100,7 +100,11 @@ def test_a_clean_file_has_nothing_to_report(read):
         ("x,x,,x_2\n1,2,3,4\n", ["x", "x_3", "column 3", "x_2"], 1),
         ("*,^a.*$\n1,2\n", ["*", "^a.*$"], 1),
         ('"net\nweight",y\n1,2\n3,4\n', ["net weight", "y"], 2),
-        (",sepal,,petal,\nid,length,width,length,width\n1,2,3,4,5\n", ["id", "sepal length", "sepal width", "petal length", "petal width"], 1),
+        (",old,,new,\nid,x,y,x,y\n1,2,3,4,5\n", ["id", "old x", "old y", "new x", "new y"], 1),
+        ("name,a,b\nAl,5,1\nBo,2,4\nCy,5,3\nMax,5,2\n", ["name", "a", "b"], 4),
+        ("film,a\nUp: One,5\nUp: Two,2\nBig,5\nUp: Three,\n", ["film", "a"], 4),
+        ("item,a\npen,5\nink,2\nNotebook,\n", ["item", "a"], 3),
+        ("# comment\n" * 400 + "x,y\n1,2\n", ["x", "y"], 1),
         ("colour,shape\nred,round\nblue,flat\n", ["colour", "shape"], 2),
         ("price\n1,5\n2,25\n3\n", ["price"], 3),
         ("unit price\n1.5\n2.25\n", ["unit price"], 2),
@@ -112,7 +116,7 @@ def test_a_clean_file_has_nothing_to_report(read):
         ("x,y\n1,2\n2,7\n3,1\n4,4\n5,9\n15,23\n", ["x", "y"], 5),
         ("name,x\n#1 fan,2\n#2 fan,3\n", ["name", "x"], 2),
     ],
-)  # fmt: skip
+)
 def test_names_and_rows_are_told_apart(read, content, names, n_rows):
     table = read(content)
     assert ([column.name for column in table.columns], table.n_rows) == (names, n_rows)

@@ -55,8 +55,19 @@ def test_what_is_no_measurement_is_left_out_with_its_reason(name, values, reason
 
 
 @pytest.mark.parametrize(
-    "name", ["income", "amount paid", "NumPurchases", "no of rooms", "lines of code", "price index", "distance", "start salary", "days to date"]
-)  # fmt: skip
+    "name",
+    [
+        "income",
+        "amount paid",
+        "NumPurchases",
+        "no of rooms",
+        "lines of code",
+        "price index",
+        "distance",
+        "start salary",
+        "days to date",
+    ],
+)
 def test_being_unique_does_not_make_an_identifier(name):
     assert name in beside_measurements(**{name: np.sort(UNIQUE)}).selection.features
 
@@ -67,8 +78,15 @@ def test_a_column_is_constant_only_if_its_minimum_is_its_maximum():
 
 @pytest.mark.parametrize(
     "content",
-    ["0\n2\n10\n12\n", "1,2\n3,2\n4,5\n6,5\n", "1\n2\n3\n4\n5\n6\n", "0\n1\n" * 20, "a,b\n" + "0,1\n1,1\n1,0\n" * 20, "z,a\n0,100\n2,100\n10,500\n12,500\n"],
-)  # fmt: skip
+    [
+        "0\n2\n10\n12\n",
+        "1,2\n3,2\n4,5\n6,5\n",
+        "1\n2\n3\n4\n5\n6\n",
+        "0\n1\n" * 20,
+        "a,b\n" + "0,1\n1,1\n1,0\n" * 20,
+        "z,a\n0,100\n2,100\n10,500\n12,500\n",
+    ],
+)
 def test_a_guess_from_values_never_removes_the_last_features(read, content):
     table = read(content)
     assert len(propose(table).selection.features) == len(table.columns)

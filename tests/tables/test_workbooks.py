@@ -3,7 +3,7 @@ import datetime
 import openpyxl
 import pytest
 
-from kmeans_gui.errors import ReadError
+from kmeans_gui.errors import LimitError, ReadError
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.reading import preview, read_table
 
@@ -84,6 +84,19 @@ def test_years_can_name_the_columns(book, cells):
 def test_dates_can_name_the_columns(book, cells):
     rows = [["shop", datetime.date(2020, 1, 1), datetime.date(2020, 2, 1)], ["a", 1.5, 2], ["b", 3, 4]]
     assert cells(read_table(book(data=rows)))[0] == ["shop", "2020-01-01", "2020-02-01"]
+
+
+def test_a_stray_cell_far_away_is_refused_but_far_formatting_is_not(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in TABLE:
+        workbook.active.append(row)
+    workbook.active["XFD1048576"].number_format = "0.0"
+    workbook.save(tmp_path / "book.xlsx")
+    assert read_table(tmp_path / "book.xlsx").n_rows == 6
+    workbook.active["XFD1048576"] = "oops"
+    workbook.save(tmp_path / "book.xlsx")
+    with pytest.raises(LimitError, match="stray cells"):
+        read_table(tmp_path / "book.xlsx")
 
 
 def test_the_content_decides_the_format_not_the_extension(book, read):
