@@ -30,6 +30,7 @@ class TableView(PagedView):
         super().__init__(session, self.rows)
         self.cells, self.header = self.rows.cells, self.rows.horizontalHeader()
         self._table, self._fit, self._filter = Source(), Source(), Source()
+        self._painted_selection, self._painted_result = Source(), Source()
         self._table.becomes(session.table)
         self._order: np.ndarray | None = None  # of all rows; None for the file's own
         self._needs_sorting = False
@@ -79,7 +80,8 @@ class TableView(PagedView):
             return
         if not self.cells.headings or change & (Change.CHOICES | Change.THEME):
             self._show_headings()
-        self.rows.repaint_all()
+        if self._painted_selection.becomes(selected) | self._painted_result.becomes(self.session.result):
+            self.rows.repaint_all()
         self._arrange(selected if self.only_selected.isChecked() else None)
         self.summary.setText(self._summary(table.n_rows))
         self.show_body()
