@@ -8,6 +8,7 @@ from kmeans_gui.cli.printing import aligned, as_json, paragraphs
 from kmeans_gui.cli.waiting import Answer, Progress
 from kmeans_gui.tables.roles import Proposal, propose
 from kmeans_gui.tables.table import Table
+from kmeans_gui.workflow.column_roles import roles_of
 from kmeans_gui.workflow.wording import count, number
 
 
@@ -21,12 +22,11 @@ def inspect_file(given: Given, progress: Progress) -> Answer:
 
 
 def _columns(table: Table, proposal: Proposal) -> list[dict[str, Any]]:
-    selection = proposal.selection
-    roles = {selection.reference: "reference", **dict.fromkeys(selection.features, "feature")}
+    roles = roles_of(proposal.selection)
     return [
         {
             "name": column.name,
-            "role": roles.get(column.name, "unused"),
+            "role": roles[column.name],
             "reason": proposal.reasons[column.name],
             "missing": column.missing,
             "unreadable": column.unreadable,

@@ -50,7 +50,9 @@ class Starts(click.ParamType):
     name = "N"
 
     def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> int | str:
-        return value if value == "auto" else click.INT.convert(value, param, ctx)
+        if value != "auto" and not re.fullmatch(r"-?\d{1,9}", value):
+            self.fail('give a whole number, or "auto".', param, ctx)
+        return value if value == "auto" else int(value)
 
 
 def _together(*decorators: Decorator) -> Decorator:
@@ -117,5 +119,5 @@ reading = _together(
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--encoding", metavar="NAME", help="Such as utf-8 or cp1252."),
     click.option("--header/--no-header", default=None, help="Whether the first row names the columns."),
-    click.option("--skip-rows", type=click.IntRange(0), metavar="N", help="Lines above the table."),
+    click.option("--skip-rows", type=click.IntRange(0), metavar="N", help="Rows above the table."),
 )

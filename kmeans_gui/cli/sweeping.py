@@ -48,7 +48,7 @@ def _text(prepared: Prepared, metric: str, found: Sweep) -> str:
     rows = [
         (
             str(point.k),
-            "-" if point.problem else number(point.objective, 6),
+            "-" if point.objective is None or point.problem else number(point.objective, 6),
             _score(point.silhouette, ".3f"),
             _score(point.calinski_harabasz, ",.1f"),
             _score(point.davies_bouldin, ".3f"),

@@ -12,8 +12,10 @@ from kmeans_gui import APP_NAME, __version__
 from kmeans_gui.files import refuse_overwriting, replacing
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.roles import propose
+from kmeans_gui.tables.table import Column
 from kmeans_gui.workflow import report_figures as figures
 from kmeans_gui.workflow.clustering import measure
+from kmeans_gui.workflow.column_roles import roles_of
 from kmeans_gui.workflow.markup import Child, document, note, table, tag
 from kmeans_gui.workflow.methods import ending, methods, settings_used
 from kmeans_gui.workflow.palette import colour
@@ -27,6 +29,7 @@ from kmeans_gui.workflow.wording import count, number, objective_name, outcome
 _MOST_COLUMNS = 60
 _MOST_CLASSES = 30
 _SIDE_BY_SIDE = 10
+_ROLES = {"feature": "Clustered", "reference": "Reference", "unused": "Left out"}
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -144,39 +147,29 @@ def _quality(result: Result, scores: Scores) -> Iterator[Element]:
     if silhouette:
         mean = f"The mean silhouette is {silhouette.mean:.3f}."
         yield tag("p", f"{mean} {reading(silhouette.mean)} {provenance(silhouette, len(fit.labels))}")
-    plots = figures.convergence(result), silhouette and figures.silhouette_plot(result, silhouette)
+    plots = figures.convergence(result), figures.silhouette_plot(result, silhouette) if silhouette else None
     yield tag("div", *plots, class_="figures")
 
 
 def _data(result: Result) -> Iterator[Element]:
-    prepared = result.prepared
-    source, selection, proposal = prepared.table, prepared.selection, propose(prepared.table)
-    roles = {selection.reference: "Reference", **dict.fromkeys(selection.features, "Clustered")}
-    proposed = {
-        proposal.selection.reference: "Reference",
-        **dict.fromkeys(proposal.selection.features, "Clustered"),
-    }
+    prepared, source = result.prepared, result.prepared.table
     sheet = f", sheet {source.options.sheet}," if source.options.sheet else ""
-    yield tag(
-        "p",
-        f"{source.name}{sheet} has {count(source.n_rows, 'row')} and {count(len(source.columns), 'column')}.",
-    )
+    size = f"{count(source.n_rows, 'row')} and {count(len(source.columns), 'column')}"
+    yield tag("p", f"{source.name}{sheet} has {size}.")
     yield from _listed([*source.notes, *prepared.notes, prepared.scale_reason])
-    # What was left out comes first, so that it is not lost from a wide table.
-    columns = sorted(source.columns, key=lambda column: roles.get(column.name, ""))
-    rows = (
-        [
-            column.name,
-            roles.get(column.name, "Left out"),
-            proposal.reasons[column.name]
-            if roles.get(column.name) == proposed.get(column.name)
-            else "by choice",
-            f"{column.missing:,}" if column.missing else "",
-        ]
-        for column in (source.columns if len(columns) <= _MOST_COLUMNS else columns[:_MOST_COLUMNS])
-    )
-    yield table(["Column", "Role", "Why", "Missing"], rows, (0, 1, 2))
-    if len(columns) > _MOST_COLUMNS:
+    proposal = propose(source)
+    roles, proposed = roles_of(prepared.selection), roles_of(proposal.selection)
+
+    def row(column: Column) -> list[Child]:
+        name, missing = column.name, f"{column.missing:,}" if column.missing else ""
+        reason = proposal.reasons[name] if roles[name] == proposed[name] else "by choice"
+        return [name, _ROLES[roles[name]], reason, missing]
+
+    # A wide table is cut short, but not at the cost of what was left out.
+    is_wide = len(source.columns) > _MOST_COLUMNS
+    columns = sorted(source.columns, key=lambda column: is_wide and roles[column.name] == "feature")
+    yield table(["Column", "Role", "Why", "Missing"], map(row, columns[:_MOST_COLUMNS]), (0, 1, 2))
+    if is_wide:
         yield note(f"And {count(len(columns) - _MOST_COLUMNS, 'more column')}.")
 
 

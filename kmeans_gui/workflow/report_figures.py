@@ -36,10 +36,10 @@ def scatter(result: Result, token: Token | None) -> Element:
     samples = sample_clusters(fit.labels, fit.sizes, quota, 0, token)
     rows = np.concatenate(samples)
     places = locate(matrix[rows], axes, fit.model.centers, token)
-    spans = map(span_around, places.low, places.high)
+    x_span, y_span = map(span_around, places.low, places.high)
     is_strip = axes[1].is_strip
     chart = Chart(
-        (_WIDE, 240 if is_strip else 470), *spans, axes[0].title, axes[1].title, y_ticks=not is_strip
+        (_WIDE, 240 if is_strip else 470), x_span, y_span, axes[0].title, axes[1].title, y_ticks=not is_strip
     )
     radius = 4 if len(rows) < 500 else 2.8 if len(rows) < 2000 else 2
     groups = np.split(places.values, np.cumsum([len(sample) for sample in samples])[:-1], axis=1)
@@ -79,7 +79,7 @@ def silhouette_plot(result: Result, silhouette: Silhouette) -> Element:
     chart = Chart(
         (_HALF, 250), (0, 1), (min(silhouette.values.min(), 0) - 0.03, 1.0), "Cluster", "Silhouette"
     )
-    parts, numbers = [], {}
+    parts, numbers = [], dict[float, str]()
     for group in np.flatnonzero(np.diff(cuts)[: len(sizes)]).tolist():
         left, right = edges[group : group + 2]
         shares = np.linspace(0, 1, 4 + int((right - left) * 2 * _CURVE_POINTS))

@@ -2,6 +2,7 @@ import io
 import json
 import zipfile
 from dataclasses import fields, is_dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -240,3 +241,31 @@ def test_a_newer_file_asks_for_an_update(saved):
 def test_a_missing_file_is_named(path):
     with pytest.raises(FileError, match=r"no file .*work\.kmeans"):
         load_project(path)
+
+
+def test_a_version_1_file_opens_for_good():
+    project = load_project(Path(__file__).with_name("version-1.kmeans"))
+    result = project.result
+    assert (project.table.name, project.table.n_rows, project.view) == (
+        "iris.csv",
+        150,
+        {"colour_by": "class"},
+    )
+    assert (result.fit.sizes.tolist(), result.names) == ([62, 50, 38], ("Cluster 1", "Setosa", "Cluster 3"))
+    assert result.centers[1] == pytest.approx([5.006, 3.428, 1.462, 0.246])
+    assert (result.fit.objective, result.scores.agreement.ari) == pytest.approx((78.851441, 0.730238))
+    assert project.prediction.labels.tolist() == [1]
+    steps = [step for start in result.fit.starts for step in start.steps if step.assignment]
+    assert {"swap", "move"} <= {step.kind for step in steps}
+    for step in steps:
+        np.testing.assert_array_equal(
+            np.bincount(step.labels(result.prepared.matrix), minlength=3), step.sizes
+        )
+
+
+def test_a_version_1_file_with_covariances_and_categories_opens_for_good():
+    project = load_project(Path(__file__).with_name("version-1-gaussian.kmeans"))
+    result = project.result
+    assert (result.fit.model.metric, len(result.fit.labels)) == ("gaussian", 342)
+    assert result.prepared.encoding.names[-2:] == ("sex = female", "sex = male")
+    np.testing.assert_array_equal(predict(result, project.table).labels, result.fit.labels)
