@@ -3,18 +3,15 @@
 import numpy as np
 
 from kmeans_gui.analysis.distributions import histograms
-from kmeans_gui.analysis.panel import some_rows
 from kmeans_gui.analysis.viewport import Range
 
 _BINS = 120
-_MOST_ROWS = 50_000
 _MOST_CURVES = 40
 
 
 def densities(values: np.ndarray, codes: np.ndarray, k: int, span: Range) -> dict[int, np.ndarray]:
     """Heights up to 1 across `span`, for the largest groups, -1 included. Areas go by size."""
-    rows = some_rows(len(values), _MOST_ROWS)
-    counts = histograms(values[rows], codes[rows] + 1, k + 1, np.linspace(*span, _BINS + 1))
+    counts = histograms(values, codes + 1, k + 1, np.linspace(*span, _BINS + 1))
     sizes = counts.sum(axis=1)
     largest = np.argsort(-sizes, kind="stable")[: min(_MOST_CURVES, np.count_nonzero(sizes))]
     curves = {int(group) - 1: _smoothed(counts[group]) for group in largest}

@@ -1,6 +1,7 @@
 """From rows to pixels and back: a plane through the data, seen through a rectangle of the screen."""
 
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -20,35 +21,34 @@ class Plane:
     pair: tuple[int, int] = (0, 1)
     angles: tuple[float, float] | None = None
 
-    def flatten(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The x and y of (axes, m) values."""
+    @cached_property
+    def mix(self) -> np.ndarray:
+        """(2 or 3, axes + 1): x, y and depth as sums of multiples of the axes and of 1."""
+        low, high = self.coordinates.low, self.coordinates.high
         if self.angles is None:
-            return values[self.pair[0]], values[self.pair[1]]
-        x, y = self._turned(turning(*self.angles)[:2], values)
-        return x, y
+            return np.eye(len(low) + 1)[list(self.pair)]
+        mix = 2 * turning(*self.angles) / (high - low)
+        return np.column_stack([mix, -mix @ (low + high) / 2])
 
-    def depth(self, values: np.ndarray) -> np.ndarray | None:
-        """How near (axes, m) values are to the eye, from about -1 to 1."""
-        return None if self.angles is None else self._turned(turning(*self.angles)[2:], values)[0]
+    @property
+    def used_axes(self) -> tuple[int, ...]:
+        return self.pair if self.angles is None else (0, 1, 2)
 
     @property
     def weights(self) -> np.ndarray:
         """(2, d): how x and y change with each column of the matrix."""
-        weights = self.coordinates.weights
-        return (
-            weights[list(self.pair)]
-            if self.angles is None
-            else self._mix(turning(*self.angles)[:2]) @ weights
-        )
+        return self.mix[:2, :-1] @ self.coordinates.weights
 
-    def _mix(self, turn: np.ndarray) -> np.ndarray:
-        return 2 * turn / (self.coordinates.high - self.coordinates.low)
+    def flatten(self, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The x and y of (axes, m) values."""
+        if self.angles is None:
+            return values[self.pair[0]], values[self.pair[1]]
+        x, y = self.mix[:2, :-1] @ values + self.mix[:2, -1:]
+        return x, y
 
-    def _turned(self, turn: np.ndarray, values: np.ndarray) -> np.ndarray:
-        mix = self._mix(turn)
-        turned = mix @ values
-        turned -= (mix @ (self.coordinates.low + self.coordinates.high) / 2)[:, None]
-        return turned
+    def depth(self, values: np.ndarray) -> np.ndarray | None:
+        """How near (axes, m) values are to the eye, from about -1 to 1."""
+        return None if self.angles is None else self.mix[2, :-1] @ values + self.mix[2, -1]
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,7 @@ def nearest(pixels: np.ndarray, pixel: Pixel) -> int:
     return int(np.square(pixels - pixel).sum(axis=1).argmin())
 
 
+@lru_cache(maxsize=4)
 def some_rows(n_rows: int, most: int) -> np.ndarray:
     """Every row, or the same `most` random ones each time."""
     if n_rows <= most:

@@ -41,6 +41,7 @@ class Marks:
     places: np.ndarray
     codes: np.ndarray
     depth: np.ndarray | None
+    diameter: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,11 +54,8 @@ class Shading:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """`diameter` is that of a plain row, in the viewport's pixels."""
-
     panel: Panel
     parts: tuple[Marks | Shading, ...]
-    diameter: float
 
 
 @dataclass(frozen=True)
@@ -76,34 +74,36 @@ def draw(
     parts: list[Marks | Shading] = []
     diameter = 0.0
     for layer in layers:
-        x, y = panel.plane.flatten(layer.values)
-        if len(x) > most_marks:
+        if len(layer.codes) > most_marks:
             from kmeans_gui.analysis.raster import Tally
 
-            tally = Tally(
-                x, y, layer.codes, inks.colours(layer.role), panel.viewport, inks.pixel_ratio, token
-            )
+            tally = Tally(panel, layer.values, layer.codes, inks.pixel_ratio, token)
             if tally.n_rows > most_marks:
                 diameter = diameter or _diameter(panel, tally.n_pixels)
-                parts.append(Shading(layer.role, tally.image(diameter * inks.pixel_ratio, inks.core)))
+                image = tally.image(inks.colours(layer.role), diameter * inks.pixel_ratio, inks.core)
+                parts.append(Shading(layer.role, image))
                 continue
-        rows = np.flatnonzero(panel.viewport.shows(x, y))
-        diameter = diameter or _diameter(panel, len(rows))
-        depth = panel.plane.depth(layer.values[:, rows])
-        order = _drawing_order(len(rows), depth)
-        places = np.column_stack([x[rows[order]], y[rows[order]]])
-        parts.append(
-            Marks(layer.role, places, layer.codes[rows[order]], depth if depth is None else depth[order])
-        )
-    return Picture(panel, tuple(parts), diameter)
+        parts.append(marks := _marks(panel, layer, diameter))
+        diameter = diameter or marks.diameter
+    return Picture(panel, tuple(parts))
 
 
-def _drawing_order(n_marks: int, depth: np.ndarray | None) -> np.ndarray:
+def _marks(panel: Panel, layer: Layer, plain_diameter: float) -> Marks:
     """Far to near; or shuffled, so that a file sorted by class does not put its last class on top."""
-    return np.random.default_rng(0).permutation(n_marks) if depth is None else depth.argsort()
+    rows = panel.rows_between(layer.values, panel.viewport.corners)
+    depth = panel.plane.depth(layer.values[:, rows])
+    order = np.random.default_rng(0).permutation(len(rows)) if depth is None else depth.argsort()
+    places = np.column_stack(panel.plane.flatten(layer.values[:, rows[order]]))
+    diameter = _diameter(panel, len(rows))
+    if layer.role is not Role.PLAIN:
+        # A few rows among a million must still be found.
+        diameter = max(plain_diameter, min(diameter / 2, _diameter(panel, 400)))
+    return Marks(
+        layer.role, places, layer.codes[rows[order]], depth if depth is None else depth[order], diameter
+    )
 
 
 def _diameter(panel: Panel, n_places: int) -> float:
     """The more room each has, the larger. Rows on one pixel count once, so a lattice gets large dots."""
     room = panel.viewport.width * panel.viewport.height / max(n_places, 1)
-    return float(np.clip(1.15 * room**0.3, 1.3, 9))
+    return float(np.clip(1.15 * room**0.3, 1.3, 10))

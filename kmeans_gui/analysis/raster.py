@@ -1,120 +1,140 @@
-"""Any number of rows as one image. A pixel mixes the colours of its rows, so no group hides another."""
+"""Any number of rows as one image.
+
+A pixel's shade tells how many rows lie on it, and its colour is that of one of them, drawn by lot. So groups
+that overlap show in proportion and in their own colours: the last one would hide the others, and a blend of
+two colours looks like a third group.
+"""
 
 import numpy as np
 
-from kmeans_gui.analysis.viewport import Viewport
+from kmeans_gui.analysis.panel import Panel
 from kmeans_gui.core.jit import kernel
 from kmeans_gui.core.pool import CORES, map_blocks
 from kmeans_gui.progress import Token
 
 # Below this, a second thread saves less than its own image costs.
-_THREAD_ROWS = 1_500_000
+_THREAD_ROWS = 400_000
+_MOST_THREADS = 4
 # The opacity of a lone row; the densest pixel is opaque.
 _LONE_OPACITY = 0.55
 # How far the densest pixel turns towards the text colour.
-_CORE_TINT = 0.3
+_CORE_TINT = 0.35
+# A lot is a scrambled row number in the high bits, and the row's group + 1 in the low ones.
+_GROUP_BITS = 0x3FFFF
+_SCRAMBLER = 0x9E3779B1
+_COUNT, _LOT = 0, 1
 
 
 class Tally:
-    """For each pixel, the summed red, green and blue of its rows, and their number."""
+    """For each pixel, the number of its rows and the highest of their lots."""
 
     def __init__(
         self,
-        x: np.ndarray,
-        y: np.ndarray,
+        panel: Panel,
+        values: np.ndarray,
         codes: np.ndarray,
-        colours: np.ndarray,
-        viewport: Viewport,
         pixel_ratio: float,
         token: Token | None = None,
     ) -> None:
-        """`colours` is (groups + 1, 3), from 0 to 255; the first is for the code -1."""
-        width, height = (max(1, round(side * pixel_ratio)) for side in (viewport.width, viewport.height))
-        (left, right), (bottom, top) = viewport.x, viewport.y
-        mapping = left, top, width / (right - left), height / (bottom - top)
-        # Coarser colours keep the sums within 32 bits, even with every row on one pixel.
-        self._levels = min(255, (2**32 - 1) // len(x))
-        inks = np.column_stack([colours * self._levels / 255, np.ones(len(colours))]).astype(np.uint32)
+        """`values` is (axes, rows)."""
+        width, height = panel.viewport.device_size(pixel_ratio)
+        terms, mix = _mapping(panel, values, width, height)
 
         def tally(start: int, stop: int) -> np.ndarray:
-            sums = np.zeros((height, width, 4), np.uint32)
-            _add_rows(x[start:stop], y[start:stop], codes[start:stop], inks, *mapping, sums)
-            return sums
+            cells = np.zeros((height, width, 2), np.uint32)
+            _add_rows(*terms, mix, codes, start, stop, cells)
+            return cells
 
-        self._sums, *others = map_blocks(tally, len(x), max(_THREAD_ROWS, -(-len(x) // CORES)), token)
+        block = max(_THREAD_ROWS, -(-len(codes) // min(CORES, _MOST_THREADS)))
+        self._cells, *others = map_blocks(tally, len(codes), block, token)
+        counts, lots = self._cells[..., _COUNT], self._cells[..., _LOT]
         for other in others:
-            self._sums += other
-        self.n_rows, self.n_pixels = _count(self._sums)
+            counts += other[..., _COUNT]
+            np.maximum(lots, other[..., _LOT], out=lots)
+        self.n_rows, self.n_pixels = int(counts.sum()), int(np.count_nonzero(self._cells.view(np.uint64)))
 
-    def image(self, diameter: float, core: tuple[int, int, int]) -> np.ndarray:
-        """(height, width) premultiplied ARGB, each row a dot. Dense places turn towards the colour `core`."""
+    def image(self, colours: np.ndarray, diameter: float, core: tuple[int, int, int]) -> np.ndarray:
+        """(height, width) premultiplied ARGB, each row a dot. Dense places turn towards the colour `core`.
+
+        `colours` is (groups + 1, 3), from 0 to 255; the first is for the code -1.
+        """
         reach = int(diameter / 2 + 0.49)
         down, across = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
         cover = np.clip(diameter / 2 + 0.5 - np.hypot(down, across), 0, 1).astype(np.float32)
         dot = cover > 0.05
-        height, width, _ = self._sums.shape
+        height, width, _ = self._cells.shape
         spread = np.zeros((height + 2 * reach, width + 2 * reach, 4), np.float32)
         places = (down + reach) * spread.shape[1] + across + reach
-        _stamp(self._sums, places[dot], cover[dot], spread)
+        _stamp(self._cells, colours.astype(np.float32), places[dot], cover[dot], spread)
         image = np.zeros((height, width), np.uint32)
-        _shade(spread, reach, np.float32(255 / self._levels), np.array(core, np.float32), image)
+        _shade(spread, reach, np.array(core, np.float32), image)
         return image
+
+
+def _mapping(
+    panel: Panel, values: np.ndarray, width: int, height: int
+) -> tuple[tuple[np.ndarray, np.ndarray, np.ndarray], np.ndarray]:
+    """Three rows of `values`, and the (2, 4) multiples of them and of 1 that add up to a device pixel.
+
+    A flat plot takes one row twice, which costs next to nothing, so one kernel serves it and a turned one.
+    """
+    plane, (left, right), (bottom, top) = panel.plane, panel.viewport.x, panel.viewport.y
+    axes = list(dict.fromkeys(plane.used_axes))
+    mix = np.zeros((2, 4))
+    mix[:, : len(axes)], mix[:, 3] = plane.mix[:2, axes], plane.mix[:2, -1] - (left, top)
+    a, b, c = (values[axis] for axis in (axes * 3)[:3])
+    return (a, b, c), mix * [[width / (right - left)], [height / (bottom - top)]]
 
 
 @kernel
 def _add_rows(
-    x: np.ndarray,
-    y: np.ndarray,
+    a: np.ndarray,
+    b: np.ndarray,
+    c: np.ndarray,
+    mix: np.ndarray,
     codes: np.ndarray,
-    inks: np.ndarray,
-    left: float,
-    top: float,
-    x_scale: float,
-    y_scale: float,
-    sums: np.ndarray,
+    start: int,
+    stop: int,
+    cells: np.ndarray,
 ) -> None:
-    height, width, _ = sums.shape
-    # Two 32-bit sums at a time: neither can overflow into the other.
-    pairs, ink_pairs = sums.reshape(-1).view(np.uint64), inks.reshape(-1).view(np.uint64)
-    for row in range(len(x)):
-        across, down = (x[row] - left) * x_scale, (y[row] - top) * y_scale
+    height, width, _ = cells.shape
+    flat = cells.reshape(-1)
+    x_a, x_b, x_c, x_shift = mix[0, 0], mix[0, 1], mix[0, 2], mix[0, 3]
+    y_a, y_b, y_c, y_shift = mix[1, 0], mix[1, 1], mix[1, 2], mix[1, 3]
+    # Unsigned indices spare numba its test for negative ones.
+    for row in range(np.uint64(start), np.uint64(stop)):
+        across = (a[row] * x_a + b[row] * x_b) + (c[row] * x_c + x_shift)
+        down = (a[row] * y_a + b[row] * y_b) + (c[row] * y_c + y_shift)
         if (across >= 0) & (across < width) & (down >= 0) & (down < height):
-            # Unsigned indices spare numba its test for negative ones.
-            pixel, ink = np.uint64(2 * (int(down) * width + int(across))), np.uint64(2 * codes[row] + 2)
-            pairs[pixel] += ink_pairs[ink]
-            pairs[pixel + np.uint64(1)] += ink_pairs[ink + np.uint64(1)]
+            at = np.uint64(2 * (int(down) * width + int(across)))
+            lot = np.uint32(np.int64(row) * _SCRAMBLER & ~_GROUP_BITS | (codes[row] + 1) & _GROUP_BITS)
+            flat[at] += 1
+            flat[at + np.uint64(_LOT)] = max(flat[at + np.uint64(_LOT)], lot)
 
 
 @kernel
-def _count(sums: np.ndarray) -> tuple[int, int]:
-    n_rows = n_pixels = 0
-    for down in range(sums.shape[0]):
-        for across in range(sums.shape[1]):
-            n_rows += sums[down, across, 3]
-            n_pixels += sums[down, across, 3] > 0
-    return n_rows, n_pixels
-
-
-@kernel
-def _stamp(sums: np.ndarray, places: np.ndarray, cover: np.ndarray, spread: np.ndarray) -> None:
-    """Add each pixel's sums to the pixels of a dot. `places` are counted from the dot's top left corner."""
+def _stamp(
+    cells: np.ndarray, colours: np.ndarray, places: np.ndarray, cover: np.ndarray, spread: np.ndarray
+) -> None:
+    """Sum red, green, blue and rows over each pixel's dot. `places` count from the dot's top left corner."""
     flat = spread.reshape(-1)
-    for down in range(sums.shape[0]):
-        for across in range(sums.shape[1]):
-            count = np.float32(sums[down, across, 3])
+    for down in range(cells.shape[0]):
+        for across in range(cells.shape[1]):
+            count = np.float32(cells[down, across, _COUNT])
             if count:
-                red, green = np.float32(sums[down, across, 0]), np.float32(sums[down, across, 1])
-                blue = np.float32(sums[down, across, 2])
+                group = cells[down, across, _LOT] & _GROUP_BITS
+                red, green, blue = colours[group, 0], colours[group, 1], colours[group, 2]
                 for index in range(len(places)):
-                    at, share = np.uint64(4 * (down * spread.shape[1] + across + places[index])), cover[index]
-                    flat[at] += red * share
-                    flat[at + np.uint64(1)] += green * share
-                    flat[at + np.uint64(2)] += blue * share
-                    flat[at + np.uint64(3)] += count * share
+                    at = np.uint64(4 * (down * spread.shape[1] + across + places[index]))
+                    rows = count * cover[index]
+                    flat[at] += red * rows
+                    flat[at + np.uint64(1)] += green * rows
+                    flat[at + np.uint64(2)] += blue * rows
+                    flat[at + np.uint64(3)] += rows
 
 
 @kernel
-def _shade(spread: np.ndarray, margin: int, gain: np.float32, core: np.ndarray, image: np.ndarray) -> None:
+def _shade(spread: np.ndarray, margin: int, core: np.ndarray, image: np.ndarray) -> None:
     height, width = image.shape
     densest = np.float32(16)  # Thin data must not look dense for want of anything denser.
     for down in range(height):
@@ -130,7 +150,7 @@ def _shade(spread: np.ndarray, margin: int, gain: np.float32, core: np.ndarray, 
                 density = max(np.sqrt(np.sqrt(count)) - 1, 0) * per_root
                 opacity = _LONE_OPACITY * min(count, 1) + (1 - _LONE_OPACITY) * min(2 * density, 1)
                 tint = _CORE_TINT * density * density
-                own, pixel = gain * (1 - tint) / count, int(255 * opacity + 0.5)
+                own, pixel = (1 - tint) / count, int(255 * opacity + 0.5)
                 for channel in range(3):
                     pixel = pixel << 8 | int(opacity * (line[across, channel] * own + core[channel] * tint))
                 image[down, across] = pixel

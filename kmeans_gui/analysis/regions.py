@@ -15,7 +15,7 @@ def region_labels(
 ) -> np.ndarray:
     """(height, width): the cluster at the middle of each device pixel. The plane must span both columns."""
     viewport = panel.viewport
-    width, height = (max(1, round(side * pixel_ratio)) for side in (viewport.width, viewport.height))
+    width, height = viewport.device_size(pixel_ratio)
     per_pixel = np.linalg.inv(panel.stretch).T * [[viewport.width / width], [viewport.height / height]]
     corner = np.linalg.solve(panel.stretch, viewport.corners[0] - panel.pixels_of(np.zeros((1, 2)))[0])
     across = corner + (np.arange(width)[:, None] + 0.5) * per_pixel[0]

@@ -30,6 +30,9 @@ class Viewport:
         """The pixels at the top left and the bottom right."""
         return np.array([[self.left, self.top], [self.left + self.width, self.top + self.height]])
 
+    def device_size(self, pixel_ratio: float) -> tuple[int, int]:
+        return max(1, round(self.width * pixel_ratio)), max(1, round(self.height * pixel_ratio))
+
     def to_pixels(self, places: np.ndarray) -> np.ndarray:
         """(m, 2) places as (m, 2) pixels."""
         return (places - (self.x[0], self.y[1])) * self.scale + (self.left, self.top)

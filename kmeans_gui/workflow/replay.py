@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kmeans_gui.analysis.blocks import slices
+
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Step
     from kmeans_gui.core.model import Model
@@ -28,11 +30,18 @@ class Frame:
     step: Step
     labels: np.ndarray | None
     earlier_labels: np.ndarray | None
-    centers: np.ndarray
-    covariances: np.ndarray | None
+    model: Model
     sizes: np.ndarray | None
     trail: np.ndarray
     is_result: bool
+
+    @property
+    def centers(self) -> np.ndarray:
+        return self.model.centers
+
+    @property
+    def covariances(self) -> np.ndarray | None:
+        return self.model.covariances
 
 
 def make_frame(
@@ -49,44 +58,29 @@ def make_frame(
     """
 
     def labels_of(step: Step) -> np.ndarray | None:
-        if shown and shown.step is step:
+        if shown and shown.step.assignment is step.assignment:
             return shown.labels
         slots = step.labels(matrix, token)
-        return None if slots is None else numbers.astype(np.int32).take(slots)
+        return None if slots is None else _renumbered(slots, numbers)
 
     step, before = steps[-1], steps[-2] if len(steps) > 1 else None
-    follows_shown = shown is not None and shown.step is before
     is_result = result_labels is not None
-    labels = (
-        result_labels
-        if is_result
-        else labels_of(before if before and follows_shown and step.kind == "update" else step)
-    )
     highlights = before and step.moved and not is_result and before.sizes is not None
     slot_of = np.argsort(numbers)
-    per_cluster = step.covariances is not None and len(step.covariances) == len(numbers)
     return Frame(
         step=step,
-        labels=labels,
+        labels=result_labels if is_result else labels_of(step),
         earlier_labels=labels_of(before) if before and highlights else None,
-        centers=step.centers[slot_of],
-        covariances=step.covariances[slot_of]
-        if step.covariances is not None and per_cluster
-        else step.covariances,
+        model=step.model.renumbered(numbers),
         sizes=None if step.sizes is None else step.sizes[slot_of],
         trail=np.stack([past.centers[slot_of] for past in steps[-TRAIL_STEPS:]]),
         is_result=is_result,
     )
 
 
-def frame_model(frame: Frame, metric: str) -> Model:
-    """Measures from a frame's centres. A run in any `metric` may begin with Euclidean steps."""
-    from kmeans_gui.core.model import Model
-
-    if frame.covariances is None:
-        return Model("euclidean", frame.centers, None)
-    if len(frame.covariances) == 1:
-        return Model("mahalanobis", frame.centers, frame.covariances)
-    return Model(
-        "gaussian" if metric == "gaussian" else "mahalanobis-cluster", frame.centers, frame.covariances
-    )
+def _renumbered(slots: np.ndarray, numbers: np.ndarray) -> np.ndarray:
+    """In place and in blocks, because numpy first widens all the indices that it is given."""
+    numbers = numbers.astype(np.int32)
+    for rows in slices(0, len(slots), 2**15):
+        slots[rows] = numbers.take(slots[rows])
+    return slots

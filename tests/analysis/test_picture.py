@@ -15,10 +15,15 @@ GREY_RED_BLUE = np.array([[128, 128, 128], [255, 0, 0], [0, 0, 255]])
 SQUARE = Viewport((0, 1), (0, 1), 0, 0, 100, 100)
 
 
+def panel_of(points, viewport=SQUARE, angles=None):
+    coordinates = locate(points, [Axis("", weights) for weights in np.eye(points.shape[1])])
+    return Panel(Plane(coordinates, angles=angles), viewport)
+
+
 def picture_of(points, viewport=SQUARE):
-    coordinates = locate(points, [Axis("", weights) for weights in np.eye(2)])
-    layer = Layer(Role.PLAIN, coordinates.values, np.zeros(len(points), np.int32))
-    return draw(Panel(Plane(coordinates), viewport), [layer], Inks(lambda _: GREY_RED_BLUE, (0, 0, 0), 1))
+    panel = panel_of(points, viewport)
+    layer = Layer(Role.PLAIN, panel.plane.coordinates.values, np.zeros(len(points), np.int32))
+    return draw(panel, [layer], Inks(lambda _: GREY_RED_BLUE, (0, 0, 0), 1))
 
 
 def channels(pixel):
@@ -26,7 +31,8 @@ def channels(pixel):
 
 
 def tally(x, y, codes, ratio=1):
-    return Tally(np.array(x), np.array(y), np.array(codes, np.int32), GREY_RED_BLUE, SQUARE, ratio)
+    panel = panel_of(np.column_stack([x, y]))
+    return Tally(panel, panel.plane.coordinates.values, np.array(codes, np.int32), ratio)
 
 
 def test_every_row_in_sight_is_shaded_where_it_lies():
@@ -34,32 +40,44 @@ def test_every_row_in_sight_is_shaded_where_it_lies():
     counted = tally(x, y, np.zeros(len(x)))
     expected, *_ = np.histogram2d(1 - y, x, 100, [(0, 1), (0, 1)])
     assert counted.n_rows == expected.sum()
-    assert np.array_equal(counted.image(1, (0, 0, 0)) > 0, expected > 0)
+    assert np.array_equal(counted.image(GREY_RED_BLUE, 1, (0, 0, 0)) > 0, expected > 0)
 
 
-@pytest.mark.parametrize("codes", [[0, 0, 1, 1], [1, 1, 0, 0]])
-def test_no_cluster_hides_under_the_one_drawn_last(codes):
-    _, red, green, blue = channels(tally([0.505] * 4, [0.505] * 4, codes).image(1, (0, 0, 0))[49, 50])
-    assert red == blue > 60
-    assert green == 0
+@pytest.mark.parametrize("first_share", [0.1, 0.5, 0.9])
+def test_overlapping_clusters_show_in_proportion_whichever_comes_last(first_share):
+    x, y = np.random.default_rng(0).random((2, 200_000))
+    image = tally(x, y, np.arange(len(x)) >= first_share * len(x)).image(GREY_RED_BLUE, 1, (0, 0, 0))
+    is_red, is_blue = image >> 16 & 255 > 0, image & 255 > 0
+    assert is_red.mean() == pytest.approx(first_share, abs=0.02)
+    assert np.array_equal(is_blue, ~is_red)
+
+
+def test_a_turned_plot_shades_rows_where_it_would_mark_them():
+    points = np.random.default_rng(0).normal(1000, (1, 10, 100), (40, 3))
+    panel = panel_of(points, Viewport((-2, 2), (-2, 2), 0, 0, 100, 100), angles=(40, 25))
+    image = Tally(panel, points.T.copy(), np.zeros(40, np.int32), 1).image(GREY_RED_BLUE, 1, (0, 0, 0))
+    marked = {(int(down), int(across)) for across, down in panel.pixels_of(points)}
+    assert set(zip(*np.nonzero(image), strict=True)) == marked
 
 
 def test_a_lone_row_stays_visible_beside_a_dense_place():
-    image = tally([0.105] + [0.505] * 50_000, [0.505] * 50_001, [-1] * 50_001).image(1, (0, 0, 0))
+    image = tally([0.105] + [0.505] * 50_000, [0.505] * 50_001, [-1] * 50_001).image(
+        GREY_RED_BLUE, 1, (0, 0, 0)
+    )
     assert 128 < channels(image[49, 10])[0] < channels(image[49, 50])[0] == 255
 
 
 def test_shading_has_a_pixel_for_each_of_the_screens():
-    assert tally([0.5], [0.5], [0], ratio=2).image(3, (0, 0, 0)).shape == (200, 200)
+    assert tally([0.5], [0.5], [0], ratio=2).image(GREY_RED_BLUE, 3, (0, 0, 0)).shape == (200, 200)
 
 
 def test_threads_do_not_change_the_shading(monkeypatch):
     random = np.random.default_rng(0)
     rows = *random.random((2, 9_000)), random.integers(-1, 2, 9_000)
-    alone = tally(*rows).image(2.5, (0, 0, 0))
+    alone = tally(*rows).image(GREY_RED_BLUE, 2.5, (0, 0, 0))
     monkeypatch.setattr(raster, "_THREAD_ROWS", 1)
     monkeypatch.setattr(raster, "CORES", 4)
-    assert np.array_equal(tally(*rows).image(2.5, (0, 0, 0)), alone)
+    assert np.array_equal(tally(*rows).image(GREY_RED_BLUE, 2.5, (0, 0, 0)), alone)
 
 
 def test_zooming_in_brings_back_single_rows():
@@ -72,8 +90,8 @@ def test_zooming_in_brings_back_single_rows():
 
 def test_many_rows_on_few_places_get_large_dots():
     random = np.random.default_rng(0)
-    lattice, cloud = random.integers(1, 5, (50_000, 2)) / 5, random.random((50_000, 2))
-    assert picture_of(lattice).diameter > 4 * picture_of(cloud).diameter
+    (lattice,) = picture_of(random.integers(1, 5, (50_000, 2)) / 5).parts
+    assert np.count_nonzero(lattice.image) > 16 * 30
 
 
 def test_a_small_table_is_drawn_without_the_compiler():

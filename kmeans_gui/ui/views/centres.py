@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 import numpy as np
-from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from kmeans_gui.analysis.panel import Panel, some_rows
 from kmeans_gui.ui import theme
-from kmeans_gui.ui.views.strokes import font, kept, pen, pixel_ratio, polygon, tinted, write
+from kmeans_gui.ui.views.stamps import NUMBERED_STYLES, Shape, stamp
+from kmeans_gui.ui.views.strokes import font, hairline, joined, kept, pen, polygon, tinted, write
 from kmeans_gui.workflow import palette
 
 if TYPE_CHECKING:
@@ -22,7 +23,8 @@ MOST_LINES = 1_000
 # With more centres than this, trails and ellipses are a tangle, and slow to draw.
 MOST_DECORATED = 100
 _SMALLEST_NUMBERED = 6.5
-_TRAIL_SEGMENTS = 600
+_STOPS_APART = 7
+_MOST_BOLD_STOPS = 200
 
 
 def gliding(frame: Frame, glide: float) -> np.ndarray:
@@ -33,7 +35,7 @@ def gliding(frame: Frame, glide: float) -> np.ndarray:
 
 def badge_radius(panel: Panel, k: int) -> float:
     room = panel.viewport.width * panel.viewport.height
-    return float(np.clip(min(np.sqrt(room) / 24, np.sqrt(room / k) / 9), 2.5, RADIUS))
+    return min(RADIUS, max(2.5, round(2 * min(room**0.5 / 24, (room / k) ** 0.5 / 9)) / 2))
 
 
 def paint_badge(painter: QPainter, at: QPointF, style: int, radius: float, is_start: bool = False) -> None:
@@ -45,7 +47,7 @@ def paint_badge(painter: QPainter, at: QPointF, style: int, radius: float, is_st
     painter.setPen(pen(colour, 2.4) if is_start else pen(colours.text, max(1.0, radius / 6)))
     painter.setBrush(QColor(colours.background) if is_start else QColor(colour).darker(112))
     painter.drawEllipse(at, radius, radius)
-    if radius >= _SMALLEST_NUMBERED and 0 <= style < 99:
+    if radius >= _SMALLEST_NUMBERED and 0 <= style < NUMBERED_STYLES:
         numerals = font(bold=True)
         numerals.setPixelSize(round(radius * (1.35 if style < 9 else 1.12)))
         painter.setFont(numerals)
@@ -54,69 +56,61 @@ def paint_badge(painter: QPainter, at: QPointF, style: int, radius: float, is_st
 
 
 def paint(
-    painter: QPainter, panels: list[Panel], frame: Frame, glide: float, ellipses: bool, trails: bool
+    painter: QPainter, panels: list[Panel], frame: Frame, glide: float, shows: Callable[[str], bool]
 ) -> None:
     centers = gliding(frame, glide)
     for panel in panels:
         with kept(painter, clip=panel.viewport):
-            if ellipses and frame.covariances is not None:
+            if shows("lines") and frame.labels is not None:
+                _paint_lines(painter, panel, frame.labels, centers, MOST_LINES // len(panels))
+            if shows("ellipses") and frame.covariances is not None:
                 _paint_ellipses(painter, panel, frame.covariances, centers)
-            if trails:
-                _paint_trails(painter, panel, frame, centers, _TRAIL_SEGMENTS // len(panels))
-            _paint_badges(painter, panel, centers)
+            if shows("trails"):
+                _paint_trails(painter, panel, np.concatenate([frame.trail[:-1], centers[None]]))
+            radius = badge_radius(panel, len(centers))
+            badge = Shape(paint_badge, (radius,), 2.5 * radius + 2)
+            stamp(painter, badge, panel.pixels_of(centers), np.arange(len(centers)))
 
 
-def _paint_badges(painter: QPainter, panel: Panel, centers: np.ndarray) -> None:
-    radius = badge_radius(panel, len(centers))
-    for cluster, pixel in enumerate(panel.pixels_of(centers).tolist()):
-        if panel.viewport.holds(pixel):
-            paint_badge(painter, QPointF(*pixel), cluster, radius)
+def _paint_trails(painter: QPainter, panel: Panel, trail: np.ndarray) -> None:
+    """Wide strokes are slow, so small or crowded panels get a hairline alone."""
+    n_steps, k, d = trail.shape
+    paths = panel.pixels_of(trail.reshape(-1, d)).reshape(n_steps, k, 2).transpose(1, 0, 2)
+    travelled = np.linalg.norm(np.diff(paths, axis=1, prepend=paths[:, :1]), axis=2).cumsum(axis=1)
+    is_stop = np.diff(travelled // _STOPS_APART, prepend=-1) > 0
+    is_stop[:, -1] = True
+    stops, goes_on = paths[is_stop], np.nonzero(is_stop)[1] < n_steps - 1
+    colours, path = theme.current(), joined(stops, goes_on)
+    if badge_radius(panel, k) < _SMALLEST_NUMBERED or len(stops) > _MOST_BOLD_STOPS:
+        painter.strokePath(path, hairline(painter, colours.text, 0.8))
+        return
+    painter.strokePath(path, QPen(tinted(colours.background, 0.7), 3.6))
+    painter.strokePath(path, QPen(tinted(colours.text, 0.8), 1.4))
+    stamp(painter, Shape(_paint_stop, (), 8), stops[goes_on], np.zeros(goes_on.sum(), int))
 
 
-def _paint_trails(painter: QPainter, panel: Panel, frame: Frame, centers: np.ndarray, most: int) -> None:
-    k, d = centers.shape
-    trail = np.concatenate([frame.trail[:-1], centers[None]])
-    paths = panel.pixels_of(trail.reshape(-1, d)).reshape(-1, k, 2)
-    colours, width = theme.current(), badge_radius(panel, k) / RADIUS
-    for cluster in range(k):
-        stops = _stops(paths[:, cluster])[-max(2, most // k) :]
-        if len(stops) > 1:
-            line = polygon(stops)
-            painter.setPen(pen(colours.background, 4 * width, 0.7))
-            painter.drawPolyline(line)
-            painter.setPen(pen(colours.text, max(1.0, 1.4 * width), 0.8))
-            painter.drawPolyline(line)
-            painter.setBrush(QColor(palette.colour(cluster)))
-            for pixel in stops[:-1].tolist():
-                painter.drawEllipse(QPointF(*pixel), 2.8 * width, 2.8 * width)
-
-
-def _stops(path: np.ndarray) -> np.ndarray:
-    """The ends of a path, and the places between them that lie visibly apart."""
-    travelled = np.hypot(*np.diff(path, axis=0, prepend=path[:1]).T).cumsum()
-    is_stop = np.diff(travelled // 7, prepend=-1) > 0
-    is_stop[-1] |= travelled[-1] > 0
-    return path[is_stop]
+def _paint_stop(painter: QPainter, at: QPointF, _: int) -> None:
+    painter.setPen(pen(theme.current().text, 1.3, 0.8))
+    painter.setBrush(QColor(theme.current().background))
+    painter.drawEllipse(at, 2.4, 2.4)
 
 
 def _paint_ellipses(painter: QPainter, panel: Panel, covariances: np.ndarray, centers: np.ndarray) -> None:
     # The covariance of all the data is as wide as the plot at two standard deviations.
     radius = 2 if len(covariances) == len(centers) else 1
+    is_bold = badge_radius(panel, len(centers)) >= _SMALLEST_NUMBERED
     for cluster, outline in enumerate(panel.ellipses(centers, covariances, radius)):
-        painter.setPen(pen(palette.colour(cluster), 1.4 if panel.viewport.width > 250 else 1.0))
-        painter.setBrush(tinted(palette.colour(cluster), 0.07))
+        colour = palette.colour(cluster)
+        painter.setPen(QPen(QColor(colour), 1.4) if is_bold else hairline(painter, colour, 1))
+        painter.setBrush(tinted(colour, 0.07) if is_bold else Qt.BrushStyle.NoBrush)
         painter.drawPolygon(polygon(outline))
 
 
-def paint_lines(painter: QPainter, panels: list[Panel], frame: Frame, glide: float) -> None:
-    """From rows to their centres."""
-    if frame.labels is None:
-        return
-    rows = some_rows(len(frame.labels), MOST_LINES * 2 // max(2, len(panels)))
-    own, centers = frame.labels[rows], gliding(frame, glide)
-    for panel in panels:
-        lines = np.stack([panel.pixels_of_rows(rows), panel.pixels_of(centers)[own]], axis=1)
-        with kept(painter, clip=panel.viewport):
-            for cluster in np.unique(own).tolist():
-                path = arrayToQPath(*lines[own == cluster].reshape(-1, 2).T, connect="pairs")
-                painter.strokePath(path, pen(palette.colour(cluster), 1 / (pixel_ratio(painter) or 1), 0.45))
+def _paint_lines(painter: QPainter, panel: Panel, labels: np.ndarray, centers: np.ndarray, most: int) -> None:
+    rows = some_rows(len(labels), most)
+    own = labels[rows]
+    lines = np.stack([panel.pixels_of_rows(rows), panel.pixels_of(centers)[own]], axis=1)
+    for cluster in np.unique(own).tolist():
+        ends = lines[own == cluster].reshape(-1, 2)
+        path = joined(ends, np.arange(len(ends)) % 2 == 0)
+        painter.strokePath(path, hairline(painter, palette.colour(cluster), 0.45))

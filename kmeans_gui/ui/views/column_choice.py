@@ -35,10 +35,10 @@ class ColumnChoice(QWidget):
 
     changed = Signal()
 
-    def __init__(self, session: Session, errands: Errands) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
         self.chosen: tuple[str, ...] = ()
-        self._session, self._errands = session, errands
+        self._session, self._errands = session, Errands(session.jobs)
         self._names: tuple[str, ...] = ()
         self._shown: tuple[str, ...] = ()
         self._ranking: tuple[np.ndarray, str] | None = None
@@ -61,6 +61,7 @@ class ColumnChoice(QWidget):
 
     def forget(self) -> None:
         """The data has changed."""
+        self._errands.drop()
         self._ranking = None
 
     def names_for(self, dataset: Dataset) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from kmeans_gui.ui.views.strokes import elided, font
 from kmeans_gui.ui.views.symbols import paint_symbol
 from kmeans_gui.workflow.groups import Groups
 
-CENTRE, START = "Centre", "Starting centre"
+UNASSIGNED, CENTRE, START = "No cluster yet", "Centre", "Starting centre"
 KEYS = {
     Role.MOVED: "Changed cluster",
     Role.SELECTED: "Selected",
@@ -24,7 +24,7 @@ KEYS = {
     Role.NEW: "New row",
     Role.FAR: "New, and far off",
 }
-_ROLE_OF = {text: role for role, text in KEYS.items()}
+_ROLE_OF = {text: role for role, text in KEYS.items()} | {UNASSIGNED: Role.PLAIN}
 _SYMBOL_ROOM = 20
 _MARGIN = 8
 _MOST_SHARE = 0.36
@@ -93,7 +93,7 @@ class Legend:
         wanted = max(self._width(*names[: columns * rows]) * columns, self._width(*KEYS.values()))
         width = min(wanted + _MARGIN, most_width if columns > 1 else most_width * 0.75)
         row_height = min(text_height * 1.35, max(text_height, height / (rows + lines[1])))
-        return _Layout(math.ceil(width) if names or self.keys else 0, columns, rows, row_height)
+        return _Layout(math.ceil(width), columns, rows, row_height)
 
     def _width(self, *texts: str) -> float:
         return max(map(self._metrics.horizontalAdvance, texts), default=0) + _SYMBOL_ROOM + 5
@@ -111,7 +111,12 @@ def legend_of(cast: Cast | None, area: QRect, more_keys: Sequence[str] = ()) -> 
     if cast is None:
         return Legend(Groups(), "", [], area)
     reference, groups = cast.prepared.reference, cast.groups
-    keys = [*([CENTRE] if cast.frame else []), *more_keys, *(KEYS[role] for role in cast.roles)]
+    plain = {UNASSIGNED: groups.codes is None, CENTRE: cast.frame is not None}
+    keys = [
+        *(key for key, applies in plain.items() if applies),
+        *more_keys,
+        *(KEYS[role] for role in cast.roles),
+    ]
     return Legend(groups, reference.name if reference and groups.kind == "class" else "Clusters", keys, area)
 
 

@@ -11,23 +11,25 @@ from PySide6.QtGui import QColor, QPainter
 
 from kmeans_gui.analysis.coordinates import Coordinates
 from kmeans_gui.analysis.density import densities
-from kmeans_gui.analysis.panel import Panel, Plane
+from kmeans_gui.analysis.panel import Panel, Plane, some_rows
 from kmeans_gui.analysis.picture import MOST_MARKS
-from kmeans_gui.analysis.viewport import Viewport, padded
+from kmeans_gui.analysis.viewport import Pixel, Viewport, padded
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.views.axis_choice import column_key
 from kmeans_gui.ui.views.column_choice import ColumnChoice
 from kmeans_gui.ui.views.points_view import PointsView
 from kmeans_gui.ui.views.scales import Scales
 from kmeans_gui.ui.views.stage import Drag
 from kmeans_gui.ui.views.strokes import font, kept, pen, polygon, rectangle, tinted, write
 from kmeans_gui.workflow import palette
+from kmeans_gui.workflow.axes import column_key
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.views.cast import Cast
     from kmeans_gui.workflow.dataset import Dataset
 
+# More rows would hardly change a curve.
+_CURVE_ROWS = 50_000
 _GAP = 5
 _MARGIN = 8
 # A column's curves by style.
@@ -36,10 +38,12 @@ Curves = dict[int, np.ndarray]
 
 class PairsView(PointsView):
     pair_chosen = Signal(int, int)
+    usual_advice = "Click a plot to open it in Scatter · Drag to select rows"
+    selection_advice = "Drag to add · Click the diagonal to clear"
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.columns = ColumnChoice(session, self.errands)
+        self.columns = ColumnChoice(session)
         self.curves: list[Curves] = []
         self._cells: list[list[Viewport]] = []
         self._curves_of: Cast | None = None
@@ -63,6 +67,8 @@ class PairsView(PointsView):
         self.curves, self._curves_of = [], None
 
     def mark(self, change: Change) -> None:
+        if change & Change.TABLE:
+            self.columns.chosen = ()
         if change & Change.DATA:
             self.columns.forget()
         super().mark(change)
@@ -70,8 +76,11 @@ class PairsView(PointsView):
     def axis_keys(self, dataset: Dataset) -> tuple[str, ...]:
         return tuple(map(column_key, self.columns.names_for(dataset)))
 
-    def advice(self) -> str:
-        return super().advice() or "Click a plot to open it in Scatter · Drag to select rows"
+    def tip_at(self, pixel: Pixel) -> str:
+        """The whole of a name that the diagonal may have shortened."""
+        axes = self.coordinates.axes if self.coordinates else ()
+        titles = (axis.title for index, axis in enumerate(axes) if self._cells[index][index].holds(pixel))
+        return next(titles, "") or super().tip_at(pixel)
 
     def arrange(self, coordinates: Coordinates, area: QRect) -> list[Panel]:
         spans = [padded(low, high, 0.07) for low, high in zip(coordinates.low, coordinates.high, strict=True)]
@@ -97,10 +106,11 @@ class PairsView(PointsView):
         self._curves_of = cast
 
         def work(_: object) -> list[Curves]:
-            styles, codes = (-1, *cast.groups.styles), cast.codes
+            rows = some_rows(cast.coordinates.values.shape[1], _CURVE_ROWS)
+            styles, codes = (-1, *cast.groups.styles), cast.codes[rows]
             found = (
                 densities(values, codes, len(styles) - 1, span)
-                for values, span in zip(cast.coordinates.values, spans, strict=True)
+                for values, span in zip(cast.coordinates.values[:, rows], spans, strict=True)
             )
             return [{styles[group + 1]: curve for group, curve in curves.items()} for curves in found]
 
@@ -142,7 +152,7 @@ class PairsView(PointsView):
 
     def _take_curves(self, curves: list[Curves]) -> None:
         self.curves = curves
-        self.stage.update()
+        self.stage.redraw()
 
     @Slot(object)
     def _click(self, click: Drag) -> None:

@@ -1,19 +1,21 @@
-"""The rows of every scatter plot: drawn off the GUI thread when they are many, and kept between paints."""
+"""The rows of every scatter plot: drawn off the GUI thread when they are many."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from kmeans_gui.analysis.panel import Panel
 from kmeans_gui.analysis.picture import MOST_MARKS, Marks, Picture, Role, draw
+from kmeans_gui.core.pool import map_blocks
 from kmeans_gui.progress import Token
 from kmeans_gui.ui.views.cast import Cast
 from kmeans_gui.ui.views.errands import Errands
-from kmeans_gui.ui.views.strokes import kept, pixel_ratio, rectangle_in
-from kmeans_gui.ui.views.symbols import paint_symbols
+from kmeans_gui.ui.views.stamps import stamp
+from kmeans_gui.ui.views.strokes import kept, rectangle_in
+from kmeans_gui.ui.views.symbols import symbol_shape
 
 # In all panels together: what the GUI thread stamps in about 30 ms.
 _MARKS_BUDGET = 48_000
@@ -28,41 +30,32 @@ class PointLayer:
         self._errands, self._repaint = errands, repaint
         self._cast: Cast | None = None
         self._panels: Sequence[Panel] = ()
-        self._image: QImage | None = None
 
     def clear(self) -> None:
         self._errands.drop("pictures")
         self._take(None, [])
 
     def show(self, cast: Cast, panels: Sequence[Panel], ratio: float) -> None:
-        self._panels, self._image = panels, None
+        self._panels = panels
         most = min(MOST_MARKS, _MARKS_BUDGET // max(len(panels), 1))
+
+        is_quick = max(cast.coordinates.values.shape[1], cast.coordinates.new_values.shape[1]) <= most
+        n_threads = 1 if is_quick else None
 
         def work(token: Token) -> list[Picture]:
             inks = cast.inks(ratio)
-            return [draw(panel, cast.layers, inks, most, token) for panel in panels]
+            layers = cast.layers
+            return map_blocks(
+                lambda at, _: draw(panels[at], layers, inks, most, token), len(panels), 1, token, n_threads
+            )
 
-        n_rows = max(cast.coordinates.values.shape[1], cast.coordinates.new_values.shape[1])
-        self._errands.run("pictures", work, partial(self._take, cast), is_quick=n_rows <= most)
-
-    def paint(self, painter: QPainter, size: QSize) -> None:
-        ratio = pixel_ratio(painter)
-        if ratio is None:
-            self._paint_pictures(painter)
-            return
-        if self._image is None or self._image.devicePixelRatio() != ratio:
-            self._image = QImage(size * ratio, QImage.Format.Format_ARGB32_Premultiplied)
-            self._image.setDevicePixelRatio(ratio)
-            self._image.fill(Qt.GlobalColor.transparent)
-            with QPainter(self._image) as on_image:
-                self._paint_pictures(on_image)
-        painter.drawImage(QPointF(), self._image)
+        self._errands.run("pictures", work, partial(self._take, cast), is_quick)
 
     def _take(self, cast: Cast | None, pictures: list[Picture]) -> None:
-        self._cast, self.pictures, self._image = cast, pictures, None
+        self._cast, self.pictures = cast, pictures
         self._repaint()
 
-    def _paint_pictures(self, painter: QPainter) -> None:
+    def paint(self, painter: QPainter) -> None:
         for picture, panel in zip(self.pictures, self._panels, strict=False):
             with kept(painter, clip=panel.viewport):
                 self._paint_picture(painter, picture, panel)
@@ -73,12 +66,9 @@ class PointLayer:
             is_faded = self._cast.selected is not None and part.role is not Role.SELECTED
             opacity = _UNSELECTED_OPACITY if is_faded else 1.0
             if isinstance(part, Marks):
-                pixels, styles = (
-                    panel.viewport.to_pixels(part.places),
-                    self._cast.styles(part.role)[part.codes + 1],
-                )
-                opacities = opacity * _haze(part)
-                paint_symbols(painter, pixels, styles, part.role, picture.diameter, opacities)
+                pixels, styles = panel.viewport.to_pixels(part.places), self._cast.styles(part.role)
+                shape = symbol_shape(part.role, part.diameter)
+                stamp(painter, shape, pixels, styles[part.codes + 1], opacity * _haze(part))
             else:
                 target = rectangle_in(panel.viewport, picture.panel.viewport)
                 paint_pixels(painter, part.image, target, opacity)
@@ -94,8 +84,8 @@ def paint_pixels(painter: QPainter, pixels: np.ndarray, target: QRectF, opacity:
         )
 
 
-def _haze(marks: Marks) -> np.ndarray:
+def _haze(marks: Marks) -> np.ndarray | float:
     """Rows fade with their distance from the eye."""
     if marks.depth is None or marks.role is not Role.PLAIN:
-        return np.ones(len(marks.codes))
+        return 1.0
     return np.interp(marks.depth, (-1, 0.4), (0.5, 1))

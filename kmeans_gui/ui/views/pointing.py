@@ -17,7 +17,6 @@ from kmeans_gui.ui.views.row_card import REACH, Card, Subject, card_at
 from kmeans_gui.ui.views.stage import Drag
 from kmeans_gui.ui.views.strokes import kept, pen, tinted
 from kmeans_gui.ui.widgets import tooltip
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -38,13 +37,6 @@ class Pointing(QObject):
 
     def panel_at(self, pixel: Pixel) -> Panel | None:
         return next((panel for panel in self._view.panels if panel.viewport.holds(pixel)), None)
-
-    def selection_advice(self) -> str:
-        selected = self._view.session.selected
-        if selected is None:
-            return ""
-        rows = count(int(np.count_nonzero(selected)), "row")
-        return f"{rows} selected · Shift+drag adds · Click an empty place to clear"
 
     def leave(self) -> None:
         self._hover(None)
@@ -120,8 +112,8 @@ class Pointing(QObject):
         view.errands.drop("hover")
         if was_inside:
             self._show(None)
-        if pixel and view.cast and (group := view.legend.group_at(pixel)) is not None:
-            self._say(tooltip(f"{view.legend.groups.names[group]}\nClick to select its rows."))
+        if pixel and view.cast:
+            self._say(tooltip(view.tip_at(pixel)))
 
     def _show(self, card: Card | None) -> None:
         if card or self.card:

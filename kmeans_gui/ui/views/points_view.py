@@ -5,17 +5,17 @@ from __future__ import annotations
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 from PySide6.QtCore import QRect, Slot
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 
 from kmeans_gui.analysis.coordinates import Coordinates, locate
 from kmeans_gui.analysis.panel import Panel
-from kmeans_gui.analysis.picture import MOST_MARKS
+from kmeans_gui.analysis.viewport import Pixel
 from kmeans_gui.ui.follower import View
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.views import centres
-from kmeans_gui.ui.views.axis_choice import axis_of
 from kmeans_gui.ui.views.cast import Cast, shown_agreement
 from kmeans_gui.ui.views.controls import ColourChoice
 from kmeans_gui.ui.views.errands import Errands
@@ -25,6 +25,8 @@ from kmeans_gui.ui.views.pointing import Pointing
 from kmeans_gui.ui.views.show_menu import ShowMenu
 from kmeans_gui.ui.views.stage import Stage
 from kmeans_gui.ui.widgets import Text
+from kmeans_gui.workflow.axes import axis_of
+from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.dataset import Dataset
@@ -34,14 +36,17 @@ OWN_CHANGE = Change.COLOURING
 VIEWPOINT = Change.GLIDE
 _ROWS = Change.GROUPS | Change.SELECTED | Change.NEW_ROWS | Change.THEME
 _QUICK_CELLS = 500_000
-# Where the clusters match the classes less well than this, rings would cover the plot and say nothing.
-_RINGED_ACCURACY = 0.75
+# Rings on more rows than this, or on a quarter of all, would cover the plot and say nothing.
+_MOST_RINGS = 100
 
 
 class PointsView(View):
     """A subclass says which axes to measure and how to arrange its panels, and paints around the rows."""
 
     plays = True
+    # What the mouse does here, without and with a selection.
+    usual_advice = ""
+    selection_advice = "Shift+drag adds · Click an empty place to clear"
 
     def __init__(self, session: Session, *options: str) -> None:
         super().__init__(session)
@@ -50,9 +55,9 @@ class PointsView(View):
         self.coordinates: Coordinates | None = None
         self.panels: list[Panel] = []
         self.cast: Cast | None = None
-        self.stage = Stage(self._paint)
+        self.stage = Stage(self._paint_still, self._paint_motion)
         self.errands = Errands(session.jobs)
-        self.points = PointLayer(self.errands, self.stage.update)
+        self.points = PointLayer(self.errands, self.stage.redraw)
         self.legend: Legend = legend_of(None, self.stage.rect())
         self.show_menu = ShowMenu("trails", "lines", "ellipses", "disagreeing", *options)
         self.hint = Text(muted=True, scale=0.9)
@@ -85,17 +90,28 @@ class PointsView(View):
         raise NotImplementedError
 
     def advice(self) -> str:
-        """What the mouse does here."""
-        return self.pointing.selection_advice()
+        selected = self.session.selected
+        if selected is None:
+            return self.usual_advice
+        return f"{count(int(np.count_nonzero(selected)), 'row')} selected · {self.selection_advice}"
+
+    def tip_at(self, pixel: Pixel) -> str:
+        """For a place outside the panels."""
+        group = self.legend.group_at(pixel)
+        return "" if group is None else f"{self.legend.groups.names[group]}\nClick to select its rows."
 
     def follow(self, change: Change) -> None:
         """Update what the subclass adds. The coordinates, the cast and the panels are in place."""
 
     def paint_below(self, painter: QPainter) -> None:
+        """What lies under the rows. It is kept until `stage.redraw`."""
         raise NotImplementedError
 
+    def paint_between(self, painter: QPainter) -> None:
+        """What lies over the rows and under the centres."""
+
     def paint_above(self, painter: QPainter) -> None:
-        pass
+        """What lies over the centres, and may move with them."""
 
     def figure(self) -> QWidget | None:
         self.catch_up()
@@ -124,11 +140,16 @@ class PointsView(View):
         if change != VIEWPOINT:
             self._choose_axes(change)
             self.offer_options()
-            self.hint.setText(self.advice())
+            self.hint.setText(self.advice() if self.keys else "")
+        panels = self.panels
         if self.coordinates:
             self._stage_rows(self.coordinates, change)
             self.follow(change)
-        self.stage.update(self.plot_area if change == VIEWPOINT else self.stage.rect())
+        # A glide leaves the still as it is, and a new frame's comes with its rows.
+        if change & ~(Change.FRAME | Change.GLIDE) or panels != self.panels:
+            self.stage.redraw()
+        elif not self.errands.is_running("pictures") or change == Change.GLIDE:
+            self.stage.update(self.plot_area)
 
     def offer_options(self) -> None:
         frame, agreement, offer = self.session.frame, shown_agreement(self.session), self.show_menu.offer
@@ -136,19 +157,16 @@ class PointsView(View):
         offer("trails", is_legible, True)
         offer("lines", True, False)
         offer("ellipses", is_legible and frame is not None and frame.covariances is not None, True)
-        is_small = self.dataset is not None and len(self.dataset.prepared.matrix) <= MOST_MARKS
         has_classes = self.dataset is not None and self.dataset.prepared.reference is not None
-        offer(
-            "disagreeing",
-            has_classes,
-            is_small and (agreement is None or agreement.accuracy >= _RINGED_ACCURACY),
-        )
+        n_rows = agreement.counts.sum() if agreement else 0
+        is_telling = not agreement or (1 - agreement.accuracy) * n_rows <= min(_MOST_RINGS, n_rows / 4)
+        offer("disagreeing", has_classes, bool(is_telling))
 
     @property
     def is_drawn(self) -> bool:
         """Whether the picture is that of the session as it is now."""
         self.catch_up()
-        return not self.errands.is_running()
+        return self.isVisible() and not self.errands.is_running()
 
     @property
     def plot_area(self) -> QRect:
@@ -197,17 +215,17 @@ class PointsView(View):
             self.points.show(self.cast, panels, self.stage.devicePixelRatioF())
             self.pointing.look_again()
 
-    def _paint(self, painter: QPainter, exposed: QRect) -> None:
+    def _paint_still(self, painter: QPainter) -> None:
+        if self.cast:
+            self.paint_below(painter)
+            self.points.paint(painter)
+            self.legend.paint(painter)
+
+    def _paint_motion(self, painter: QPainter) -> None:
         if not self.cast:
             return
-        frame, shows = self.cast.frame, self.show_menu.shows
-        self.paint_below(painter)
-        if frame and shows("lines"):
-            centres.paint_lines(painter, self.panels, frame, self.session.glide)
-        self.points.paint(painter, self.stage.size())
-        if frame:
-            centres.paint(painter, self.panels, frame, self.session.glide, shows("ellipses"), shows("trails"))
+        self.paint_between(painter)
+        if frame := self.cast.frame:
+            centres.paint(painter, self.panels, frame, self.session.glide, self.show_menu.shows)
         self.paint_above(painter)
         self.pointing.paint(painter)
-        if exposed.intersects(self.legend.box):
-            self.legend.paint(painter)

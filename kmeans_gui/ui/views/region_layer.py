@@ -12,10 +12,9 @@ from kmeans_gui.analysis.regions import region_image, region_labels
 from kmeans_gui.progress import Token
 from kmeans_gui.ui.views.cast import rgb
 from kmeans_gui.ui.views.point_layer import paint_pixels
-from kmeans_gui.ui.views.row_card import shown_metric
 from kmeans_gui.ui.views.strokes import kept, rectangle_in
 from kmeans_gui.workflow import palette
-from kmeans_gui.workflow.replay import Frame, frame_model
+from kmeans_gui.workflow.replay import Frame
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.views.points_view import PointsView
@@ -39,21 +38,20 @@ class RegionLayer:
         if not (frame and view.show_menu.shows("regions")):
             self.clear()
             return
-        panel, ratio, metric = view.panels[0], view.stage.devicePixelRatioF(), shown_metric(view.session)
+        panel, ratio = view.panels[0], view.stage.devicePixelRatioF()
         if view.session.glide < 1 or self._asked == (panel, frame, ratio):
             return
         self._asked = panel, frame, ratio
 
         def work(token: Token) -> np.ndarray:
-            model = frame_model(frame, metric)
-            labels = region_labels(panel, lambda points: model.predict(points, token), ratio)
+            labels = region_labels(panel, lambda points: frame.model.predict(points, token), ratio)
             return region_image(
                 labels, np.array([rgb(palette.colour(each)) for each in range(len(frame.centers))])
             )
 
         def take(image: np.ndarray) -> None:
             self.image, self._drawn_for = image, panel
-            view.stage.update()
+            view.stage.redraw()
 
         view.errands.run("regions", work, take)
 

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
+from kmeans_gui.analysis.coordinates import Coordinates
 from kmeans_gui.analysis.panel import Panel
 from kmeans_gui.analysis.viewport import Pixel
 from kmeans_gui.progress import Token
 from kmeans_gui.ui.views.plotting import elide
 from kmeans_gui.workflow import palette
-from kmeans_gui.workflow.replay import frame_model
 from kmeans_gui.workflow.result import default_name
+from kmeans_gui.workflow.scales import rounded
 from kmeans_gui.workflow.wording import number
 
 if TYPE_CHECKING:
@@ -24,13 +25,10 @@ if TYPE_CHECKING:
     from kmeans_gui.ui.views.cast import Cast
 
 REACH = 7
+# With more columns than this, a card gives only the plotted values.
+_MOST_COLUMNS = 8
 _LINES = 15
 _MOST_CENTRES = 4 * _LINES
-
-
-def shown_metric(session: Session) -> str:
-    recipe = session.result.recipe if session.result and not session.is_running else session.recipe
-    return recipe.settings.metric
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,16 +36,13 @@ class Subject:
     """What a card is written from, safe to read on another thread."""
 
     cast: Cast
-    metric: str
     given_names: tuple[str, ...]
     row_name: str | None
 
     @classmethod
     def of(cls, session: Session, cast: Cast) -> Self:
         names = session.result.given_names if session.result and not session.is_running else ()
-        return cls(
-            cast, shown_metric(session), names, session.proposal.row_name if session.proposal else None
-        )
+        return cls(cast, names, session.proposal.row_name if session.proposal else None)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,21 +57,32 @@ def card_at(subject: Subject, panel: Panel, pixel: Pixel, _: Token | None = None
     new, prepared = cast.prediction, cast.prepared
     if new and (row := panel.row_near(coordinates.new_values, pixel, REACH)) is not None:
         values, point, cluster = coordinates.new_values[:, [row]], new.matrix[row], new.labels[row]
-        lines = [_title("New row", new.table, new.rows[row], subject.row_name)]
-        lines += ["Far from every cluster"] if new.is_far[row] else []
+        noun, table, table_row = "New row", new.table, new.rows[row]
+        remarks = ["Far from every cluster"] if new.is_far[row] else []
     elif (row := panel.row_near(coordinates.values, pixel, REACH)) is not None:
         values, point = coordinates.values[:, [row]], prepared.matrix[row]
         cluster = cast.frame.labels[row] if cast.frame and cast.frame.labels is not None else -1
-        lines = [_title("Row", prepared.table, prepared.rows[row], subject.row_name)]
-        if (reference := prepared.reference) and (code := reference.codes[row]) >= 0:
-            lines.append(f"{_text(reference.name)}: {_text(reference.classes[code])}")
+        noun, table, table_row = "Row", prepared.table, prepared.rows[row]
+        remarks = [_cell(table, prepared.reference.name, table_row)] if prepared.reference else []
     else:
         return None
-    for index in dict.fromkeys(panel.plane.pair if panel.plane.angles is None else range(3)):
-        if not (axis := coordinates.axes[index]).is_strip:
-            lines.append(f"{_text(axis.title)}: {number(values[index, 0])}")
-    paragraph = f"<p style='white-space: pre; margin: 0'>{'<br>'.join(lines)}</p>"
-    return Card(values, f"<qt>{paragraph}{_distances(subject, point, cluster)}</qt>")
+    features = prepared.selection.features
+    if len(features) <= _MOST_COLUMNS:
+        remarks += [_cell(table, name, table_row) for name in features]
+    else:
+        remarks += [_place(coordinates, axis, values[axis, 0]) for axis in panel.plane.used_axes]
+    lines = "<br>".join([_title(noun, table, table_row, subject.row_name), *remarks])
+    distances = _distances(subject, point, cluster)
+    return Card(values, f"<qt><p style='white-space: pre; margin: 0'>{lines}</p>{distances}</qt>")
+
+
+def _cell(table: Table, name: str, row: int) -> str:
+    return f"{_text(name)}: {_text(table.text_at(name, np.array([row]))[0]) or 'missing'}"
+
+
+def _place(coordinates: Coordinates, axis: int, value: float) -> str:
+    precision = (coordinates.high[axis] - coordinates.low[axis]) / 1000
+    return f"{_text(coordinates.axes[axis].title)}: {rounded(value, precision)}"
 
 
 def _title(noun: str, table: Table, row: int, row_name: str | None) -> str:
@@ -90,7 +96,7 @@ def _distances(subject: Subject, point: np.ndarray, own: int) -> str:
     frame = subject.cast.frame
     if frame is None:
         return ""
-    distances = frame_model(frame, subject.metric).transform(point[None])[0]
+    distances = frame.model.transform(point[None])[0]
     nearest = distances.argsort(kind="stable")[:_MOST_CENTRES].tolist()
     cells = [_cells(subject, cluster, distances[cluster], cluster == own) for cluster in nearest]
     n_lines = math.ceil(len(cells) / math.ceil(len(cells) / _LINES))

@@ -19,7 +19,7 @@ class Scales:
 
     def across(self, span: Range, width: float) -> dict[float, str]:
         """As many values as fit side by side."""
-        room = max(self._widest(ticks(span, 8)) + 2 * GAP, min(64, width / 4.5))
+        room = max(self._widest(ticks(span, 8)) + 2 * GAP, min(48, width / 5))
         return ticks(span, max(1, int(width / room)))
 
     def upward(self, span: Range, height: float) -> dict[float, str]:

@@ -18,7 +18,7 @@ from kmeans_gui.analysis.viewport import Pixel, Range, Viewport, padded
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.views import placing
-from kmeans_gui.ui.views.axis_choice import AxisChoices, column_key
+from kmeans_gui.ui.views.axis_choice import AxisChoices
 from kmeans_gui.ui.views.legend import START
 from kmeans_gui.ui.views.points_view import VIEWPOINT, PointsView
 from kmeans_gui.ui.views.region_layer import RegionLayer
@@ -26,6 +26,7 @@ from kmeans_gui.ui.views.scales import GAP, Scales
 from kmeans_gui.ui.views.stage import Drag
 from kmeans_gui.ui.views.strokes import font, write
 from kmeans_gui.ui.widgets import described
+from kmeans_gui.workflow.axes import column_key
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.dataset import Dataset
@@ -37,6 +38,8 @@ _MOST_LOPSIDED = 3.0
 
 
 class ScatterView(PointsView):
+    usual_advice = "Scroll to zoom · Drag to pan · Click or Shift+drag to select rows"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "regions", "proportions")
         self.axes = AxisChoices("XY")
@@ -100,6 +103,10 @@ class ScatterView(PointsView):
 
     def mark(self, change: Change) -> None:
         if change & Change.TABLE:
+            self.axes.chosen = ()
+        # A project's zoom is restored before its rows are first drawn, and must outlast their coming.
+        has_other_rows = change & Change.TABLE or (change & Change.DATA and self.dataset)
+        if has_other_rows or (change & Change.NEW_ROWS and self.session.prediction):
             self._zoom = None
         super().mark(change)
 
@@ -110,9 +117,7 @@ class ScatterView(PointsView):
         return keys
 
     def advice(self) -> str:
-        if self.placing.is_on:
-            return placing.ADVICE
-        return super().advice() or "Scroll to zoom · Drag to pan · Click or Shift+drag to select rows"
+        return placing.ADVICE if self.placing.is_on else super().advice()
 
     @property
     def legend_keys(self) -> list[str]:
@@ -162,7 +167,7 @@ class ScatterView(PointsView):
         write(painter, across.title, x, self.stage.height() - inset, viewport.width)
         write(painter, upward.title, inset, y, viewport.height, angle=-90)
 
-    def paint_above(self, painter: QPainter) -> None:
+    def paint_between(self, painter: QPainter) -> None:
         self.placing.paint(painter, self.panels[0])
 
     def _look(self, move: Callable[[Viewport], Viewport]) -> None:

@@ -36,6 +36,8 @@ _QUICK_ROWS = 100_000
 
 
 class SpaceView(PointsView):
+    usual_advice = "Drag or use the arrow keys to turn · Scroll to zoom · Click or Shift+drag to select rows"
+
     def __init__(self, session: Session) -> None:
         super().__init__(session, "names")
         self.axes = AxisChoices("XYZ")
@@ -76,20 +78,17 @@ class SpaceView(PointsView):
         super().forget()
         self._class_means = None
 
+    def mark(self, change: Change) -> None:
+        if change & Change.TABLE:
+            self.axes.chosen = ()
+        super().mark(change)
+
     def axis_keys(self, dataset: Dataset) -> tuple[str, ...]:
         keys, has_three = self.axes.keys_for(dataset), dataset.prepared.matrix.shape[1] >= 3
         for control in (self.axes, self.show_menu, self.reset):
             control.setEnabled(has_three)
         self.stage.notice = "" if has_three else "3D needs three columns.\nTick more of them, or use Scatter."
         return keys if has_three else ()
-
-    def advice(self) -> str:
-        if not self.keys:
-            return ""
-        return (
-            super().advice()
-            or "Drag or use the arrow keys to turn · Scroll to zoom · Click or Shift+drag to select rows"
-        )
 
     def offer_options(self) -> None:
         super().offer_options()

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import numpy as np
 from pyqtgraph import functions
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QApplication
 
 from kmeans_gui.analysis.viewport import Viewport
@@ -29,6 +29,11 @@ def pen(colour: str, width: float = 1.0, opacity: float = 1.0) -> QPen:
         Qt.PenCapStyle.RoundCap,
         Qt.PenJoinStyle.RoundJoin,
     )
+
+
+def hairline(painter: QPainter, colour: str, opacity: float) -> QPen:
+    """One device pixel wide, which Qt draws far more quickly than any wider line."""
+    return pen(colour, 1 / (pixel_ratio(painter) or 1), opacity)
 
 
 def font(scale: float = 1.0, bold: bool = False) -> QFont:
@@ -57,6 +62,11 @@ def polygon(pixels: np.ndarray) -> QPolygonF:
     result = functions.create_qpolygonf(len(pixels))
     functions.ndarray_from_qpolygonf(result)[:] = pixels.clip(-_FARTHEST_PIXEL, _FARTHEST_PIXEL)
     return result
+
+
+def joined(pixels: np.ndarray, goes_on: np.ndarray) -> QPainterPath:
+    """Lines from each pixel that `goes_on` to the next."""
+    return functions.arrayToQPath(*pixels.clip(-_FARTHEST_PIXEL, _FARTHEST_PIXEL).T, connect=goes_on)
 
 
 def rectangle(viewport: Viewport) -> QRectF:
