@@ -4,10 +4,10 @@ The lower rows show which columns hold numbers. A row with words in those column
 """
 
 import re
-from itertools import pairwise
 
 from kmeans_gui.tables.dialect import is_comment, usual_width
 from kmeans_gui.tables.notation import is_number, is_word
+from kmeans_gui.tables.numbered import FRACTION, numbers_are_names
 from kmeans_gui.tables.options import BLANKS
 
 Row = list[str]
@@ -15,11 +15,8 @@ Row = list[str]
 _VOTING_ROWS = 30
 _JUDGED_COLUMNS = 200
 _UNIT = re.compile(
-    r"[(\[].*[)\]]|[^\W\d_]{1,3}[²³23]?|\W{1,3}\w?|\S+/\S+|(year|day|hour|unit|count)s?|[-=: ]+"
+    r"[(\[].*[)\]]|[^\W\d_]{1,3}[²³23]?|\W{1,3}\w?|\S+/\S+|(year|day|hour|unit|count)s?|[-=:+ ]+"
 )
-_YEAR = re.compile(r"\s*(1[89]|2[01])[0-9]{2}\s*")
-_PLAIN = re.compile(r"\s*[0-9]{1,9}(\.[0-9]{1,9})?\s*")
-_FRACTION = re.compile(r"\s*-?[0-9]*[.,][0-9]+\s*")
 
 
 def fill(row: Row) -> int:
@@ -79,14 +76,14 @@ class Head:
     def _aligned(self, index: int) -> Row:
         """A would-be header with each name above its column."""
         row = self.rows[index]
-        if row[0] == "#" and len(row) > self.width:
+        if row[0] in ("#", "%") and len(row) > self.width:
             row = row[1:]
         elif row[0].startswith("# ") and not row[0].startswith("# of "):
             row = [row[0][2:], *row[1:]]
         # R writes neither a name nor a separator for its row names.
         if len(row) == self.width - 1 and any(cells[-1].strip() for cells in self._body):
             firsts = [cells[0] for cells in self._body]
-            if len(set(firsts)) == len(firsts) and not any(map(_FRACTION.fullmatch, firsts)):
+            if len(set(firsts)) == len(firsts) and not any(map(FRACTION.fullmatch, firsts)):
                 return ["", *row]
         return row
 
@@ -131,13 +128,19 @@ class Head:
     def _fitness(self, index: int, lowest: int) -> tuple[int, ...]:
         """How well a row would serve as the names.
 
-        Of equals the upper wins, since the lower is units or data, unless it is set apart or is a sentence.
+        Of equals the upper wins, since the lower is units or data, unless it is set apart, is a
+        sentence, or repeats the names of groups.
         """
         row = self._aligned(index)
         is_apart = not all(map(fill, self.rows[index:lowest]))
         is_sentence = row[-1].startswith(" ") and not self.rows[lowest][-1].startswith(" ")
         distinct = len({cell.strip() for cell in row if cell.strip()})
-        return -self._count(row)[0], distinct, not (is_apart or is_sentence), -index
+        return (
+            -self._count(row)[0],
+            distinct,
+            not (is_apart or is_sentence),
+            index if distinct < fill(row) else -index,
+        )
 
     def _is_subheader(self, row: Row) -> bool:
         """A row under the names that is not data. One stray word is just an unreadable cell."""
@@ -151,7 +154,9 @@ class Head:
         """Names or data, but too many or too few. Counting the row in gets the mismatch reported."""
         if len(row) == self.width or fill(row) < 2 or is_comment(row) or _is_detail(row):
             return False
-        return self._separator != BLANKS or all(map(is_number, row))
+        if any(map(is_number, row)):
+            return len(row) >= self.width - 1 and (self._separator != BLANKS or all(map(is_number, row)))
+        return self._separator != BLANKS
 
     def _is_sparse_data(self, row: Row) -> bool:
         is_title = fill(row) == 1 and " " in row[0].strip()
@@ -160,41 +165,12 @@ class Head:
         )
 
     def _is_numbered(self, index: int, above: list[int]) -> bool:
-        """Whether a row of numbers names the columns: years, wavelengths, or the 0, 1, 2 of pandas."""
-        row = self.rows[index]
-        below = [
-            self.rows[later] for later in self.filled if later > index and len(self.rows[later]) == self.width
-        ][:5]
-        values = self._plain_values(row)
-        steps = _steps(values)
-        if (
-            not below
-            or len(values) <= len(self._numeric) / 2
-            or not (_is_monotonic(steps) or len(values) == 1)
-        ):
-            return False
-        if above and self._is_wordy(above[-1]) and len(set(names := self.rows[above[-1]])) == len(names):
-            return False
-        last = self._numeric[-2:]
-        if all(_YEAR.fullmatch(f"{value:g}") for value in values) and (steps or is_word(row[0])):
-            return not any(_YEAR.fullmatch(cells[column]) for cells in below for column in last) and (
-                bool(steps) or all(_FRACTION.fullmatch(cells[last[-1]]) for cells in below)
-            )
-        if not steps or any(_steps(self._plain_values(cells)) == steps for cells in below):
-            return False
-        is_even = max(steps) - min(steps) < 1e-6
-        stands_out = all(value.is_integer() for value in values) and all(
-            any(map(_FRACTION.fullmatch, cells)) for cells in below
-        )
-        has_corner = len(values) > 2 and 0 in self._numeric and is_word(row[0])
-        return (is_even and (len(values) >= 8 or not row[0].strip())) or (
-            stands_out and (has_corner or (is_even and values[:2] == [0, 1]))
-        )
-
-    def _plain_values(self, row: Row) -> list[float]:
-        return [
-            float(row[index]) for index in self._numeric if index < len(row) and _PLAIN.fullmatch(row[index])
-        ]
+        if above and self._is_wordy(above[-1]):
+            names = [cell.strip() for at, cell in enumerate(self._aligned(above[-1])) if at in self._numeric]
+            if all(names) and len(set(names)) == len(names):
+                return False
+        below = [self.rows[at] for at in self.filled if at > index and len(self.rows[at]) == self.width]
+        return numbers_are_names(self.rows[index], below[:_VOTING_ROWS], self._numeric)
 
 
 def _is_numeric(cells: list[str]) -> bool:
@@ -204,14 +180,6 @@ def _is_numeric(cells: list[str]) -> bool:
 def _is_detail(row: Row) -> bool:
     """Such as "Exported:", followed by a date."""
     return row[0].strip().endswith(":") and is_word(row[0]) and fill(row) <= 2
-
-
-def _steps(values: list[float]) -> list[float]:
-    return [high - low for low, high in pairwise(values)]
-
-
-def _is_monotonic(steps: list[float]) -> bool:
-    return bool(steps) and (min(steps) > 0 or max(steps) < 0)
 
 
 def _completed(names: Row, upper: Row) -> Row:
