@@ -39,7 +39,7 @@ def _json(result: Result, prediction: Prediction) -> str:
             "sizes": prediction.sizes.tolist(),
             "names": result.names,
             "far": int(prediction.is_far.sum()),
-            "notes": prediction.table.notes,
+            "notes": prediction.notes,
         }
     )
 
@@ -50,7 +50,7 @@ def _text(result: Result, prediction: Prediction, written: str) -> str:
         for index, (name, size) in enumerate(zip(result.given_names, prediction.sizes.tolist(), strict=True))
     ]
     return paragraphs(
-        [*findings(result, prediction), *prediction.table.notes],
+        findings(result, prediction),
         aligned([("Cluster", "New rows"), *rows]) if prediction.table.n_rows > 1 else [],
         [written],
     )

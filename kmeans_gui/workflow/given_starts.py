@@ -37,12 +37,15 @@ def start_labels(source: str, prepared: Prepared) -> np.ndarray:
     """The starting cluster of each used row, from 0. `source` is a column of the table, or else a file."""
     table, rows = prepared.table, prepared.rows
     if source in _names(table):
-        return _column_labels(table, source, rows, any_numbers=True)
+        return np.unique(_labels_in(table, source, rows), return_inverse=True)[1].astype(np.int32)
     if not os.path.isfile(source):  # noqa: PTH113
         raise SettingsError(
             f"{quoted(source)} is neither a column of {table.name} nor a file. Check the name."
         )
-    other = read_table(Path(source))
+    return _file_labels(read_table(Path(source)), table, rows)
+
+
+def _file_labels(other: Table, table: Table, rows: np.ndarray) -> np.ndarray:
     names = _names(other)
     if len(names) > 1 and "cluster" not in names:
         raise SettingsError(
@@ -54,7 +57,13 @@ def start_labels(source: str, prepared: Prepared) -> np.ndarray:
             f"{other.name} has {count(other.n_rows, 'label')}, but {table.name} has "
             f"{count(table.n_rows, 'row')}. Give one label a row."
         )
-    return _column_labels(other, names[0] if len(names) == 1 else "cluster", rows, any_numbers=False)
+    labels = _labels_in(other, names[0] if len(names) == 1 else "cluster", rows)
+    if (odd := np.flatnonzero((labels < 1) | (labels > len(rows)) | (labels != np.floor(labels)))).size:
+        raise SettingsError(
+            f"Row {rows[odd[0]] + 1} of {other.name} holds {labels[odd[0]]:g}. "
+            "Starting labels are cluster numbers, counted from 1."
+        )
+    return labels.astype(np.int32) - 1
 
 
 def read_centers(source: str, features: tuple[str, ...]) -> Centers:
@@ -89,21 +98,15 @@ def _matrix_centers(centers: Centers, prepared: Prepared, k: int) -> np.ndarray:
     return prepared.encoding.from_units(np.array(centers, dtype=np.float64))
 
 
-def _column_labels(table: Table, name: str, rows: np.ndarray, any_numbers: bool) -> np.ndarray:
-    """Numbers from 1 are taken as they are. Other classes are numbered in their order."""
-    is_numeric = table.column(name).is_numeric
-    values = (table.numbers(name) if is_numeric else table.categories(name)[1])[rows]
-    if (absent := np.flatnonzero(np.isnan(values) if is_numeric else values < 0)).size:
+def _labels_in(table: Table, name: str, rows: np.ndarray) -> np.ndarray:
+    """A column's numbers, or its words numbered from 1 in their natural order."""
+    if table.column(name).is_numeric:
+        labels = table.numbers(name)[rows]
+    else:
+        codes = table.categories(name)[1][rows]
+        labels = np.where(codes < 0, np.nan, codes + 1)
+    if (absent := np.flatnonzero(np.isnan(labels))).size:
         raise SettingsError(
             f"Row {rows[absent[0]] + 1} has no starting label in {quoted(name)}. Give every row one."
         )
-    if is_numeric:
-        odd = np.flatnonzero((values < 1) | (values > len(rows)) | (values != np.floor(values)))
-        if not odd.size:
-            return values.astype(np.int32) - 1
-        if not any_numbers:
-            raise SettingsError(
-                f"Row {rows[odd[0]] + 1} of {table.name} holds {values[odd[0]]:g}. "
-                "Starting labels are cluster numbers, counted from 1."
-            )
-    return np.unique(values, return_inverse=True)[1].astype(np.int32)
+    return labels

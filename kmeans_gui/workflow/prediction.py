@@ -1,6 +1,6 @@
 """New rows are assigned to the clusters of a result."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from kmeans_gui.analysis.novelty import far_limits, far_rows
 from kmeans_gui.errors import DataError
 from kmeans_gui.files import refuse_overwriting
 from kmeans_gui.progress import Token
+from kmeans_gui.tables.encoding import Encoding
 from kmeans_gui.tables.export import AddedColumn, export_table
 from kmeans_gui.tables.parsing import LARGEST
 from kmeans_gui.tables.reading import table_from_columns
@@ -31,6 +32,7 @@ class Prediction:
     distances: np.ndarray
     is_far: np.ndarray
     sizes: np.ndarray  # (k,) new rows in each cluster
+    notes: tuple[str, ...]  # what had to be made up or ignored
 
 
 def predict(result: Result, table: Table, token: Token | None = None) -> Prediction:
@@ -41,7 +43,8 @@ def predict(result: Result, table: Table, token: Token | None = None) -> Predict
     known_distances = model.distances(result.prepared.matrix, fit.labels, token)
     is_far = far_rows(matrix, model, far_limits(known_distances, fit.labels, k, model, token), token)
     distances = model.distances(matrix, labels, token)
-    return Prediction(table, rows, matrix, labels, distances, is_far, np.bincount(labels, minlength=k))
+    notes = (*table.notes, *_notes(result.prepared.encoding, table, matrix))
+    return Prediction(table, rows, matrix, labels, distances, is_far, np.bincount(labels, minlength=k), notes)
 
 
 def typed_fields(result: Result) -> dict[str, str | tuple[str, ...]]:
@@ -74,6 +77,7 @@ def findings(result: Result, prediction: Prediction) -> list[str]:
         return [
             f"Nearest: {name}, at a distance of {distance} from its centre.",
             *(["The row is far from every cluster, so it may belong to none."] if len(far) else []),
+            *prediction.notes,
         ]
     sentences = [f"Assigned {count(len(prediction.rows), 'row')} of {table.name}."]
     if left_out := table.n_rows - len(prediction.rows):
@@ -82,7 +86,7 @@ def findings(result: Result, prediction: Prediction) -> list[str]:
         sentences.append(f"Row {far[0] + 1} is far from every cluster.")
     elif len(far):
         sentences.append(f"{len(far):,} rows are far from every cluster: {listed(far + 1)}")
-    return sentences
+    return [*sentences, *prediction.notes]
 
 
 def export_prediction(result: Result, prediction: Prediction, path: Path, token: Token | None = None) -> str:
@@ -94,6 +98,17 @@ def export_prediction(result: Result, prediction: Prediction, path: Path, token:
     ]
     names = export_table(prediction.table, prediction.rows, added, path, token)
     return rows_written(prediction.table, len(prediction.rows), path, names[0])
+
+
+def _notes(encoding: Encoding, table: Table, matrix: np.ndarray) -> Iterator[str]:
+    sources, left_out = np.array(encoding.sources), table.n_rows - len(matrix)
+    if encoding.fill is not None and (
+        filled := sum(table.column(name).missing - left_out for name in set(encoding.sources))
+    ):
+        yield f"Filled {count(filled, 'missing cell')} with what is typical of the clustered rows."
+    for name in dict.fromkeys(sources[encoding.is_share].tolist()):
+        if unseen := int(np.count_nonzero(matrix @ (sources == name) == 0)):
+            yield f"{quoted(name)} has a category that the clusters have not seen, in {count(unseen, 'row')}."
 
 
 def _mark(table: Table) -> str:

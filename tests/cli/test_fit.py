@@ -175,3 +175,8 @@ def test_a_name_cannot_send_commands_to_the_terminal(cli):
     said = cli.text("fit", "t.csv", "-k", 2)
     assert "a 2Jb" in said
     assert "\x9b" not in said
+
+
+def test_labels_with_gaps_can_start_another_run(cli):
+    cli.text("fit", "q.csv", "-k", 2, "-o", "labels.csv", "--labels-only")
+    assert cli.json("fit", "q.csv", "--start-labels", "labels.csv")["centers"] == [[1], [11]]

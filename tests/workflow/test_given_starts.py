@@ -6,7 +6,7 @@ from kmeans_gui.tables.reading import read_pasted
 from kmeans_gui.workflow.given_starts import read_centers
 from tests.workflow.results import result_of
 
-CELLS = "q,kind,code\n0,g10,1\n,g10,\n2,g10,1\n10,g9,0\n12,g9,0\n"
+CELLS = "q,kind,code\n0,g10,4\n,g10,\n2,g10,4\n10,g9,2\n12,g9,2\n"
 Q = {"features": ("q",), "reference": None, "scale": "standard"}
 
 

@@ -23,7 +23,16 @@ def test_a_gap_is_filled_with_the_median_of_the_fitted_rows():
     )
     prediction = predict(result, read_pasted("a,b\n,9\n100,100\n"))
     assert prediction.matrix.tolist() == [[6, 9], [100, 100]]
-    assert findings(result, prediction)[-1] == "Row 2 is far from every cluster."
+    assert findings(result, prediction)[1:] == [
+        "Row 2 is far from every cluster.",
+        "Filled 1 missing cell with what is typical of the clustered rows.",
+    ]
+
+
+def test_a_category_never_seen_is_told():
+    result = result_of(sample("penguins"), choose={"features": ("island", "body_mass_g")})
+    prediction = predict(result, read_pasted("island,body_mass_g\nDream,3500\nCrete,3600\n"))
+    assert prediction.notes == ("“island” has a category that the clusters have not seen, in 1 row.",)
 
 
 def test_a_typed_row_has_numbers_and_categories():
