@@ -72,11 +72,11 @@ def _crate_line(crate: dict) -> str:
 
 def _of_system(binaries: list[File]) -> Iterator[Notice]:
     """The libraries taken from the Linux system that makes the build."""
+    if sys.platform != "linux":
+        return
     sources = [
         Path(source).resolve() for name, source, _ in binaries if re.match(r"lib(?!python)[^/]+$", name)
     ]
-    if sys.platform != "linux":
-        return
     if not shutil.which("dpkg-query"):
         print(
             f"Add the notices of these to {NAME} by hand:", *(path.name for path in sources), file=sys.stderr

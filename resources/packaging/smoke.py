@@ -64,9 +64,8 @@ class Stranger:
         if sys.platform == "win32":
             variables = {**os.environ, **variables, "NUMBA_CACHE_DIR": str(self.home / "kernels")}
         user = {"user": "nobody", "group": 65534, "extra_groups": []} if _IS_ROOT else {}
-        with subprocess.Popen(
-            [folder / program, *arguments], cwd=self.home, env=variables, **user
-        ) as process:
+        options = {"cwd": self.home, "env": variables, "stdout": subprocess.DEVNULL, **user}
+        with subprocess.Popen([folder / program, *arguments], **options) as process:
             try:
                 yield process
                 status = process.wait(180)
