@@ -1,7 +1,8 @@
 """The starts of one fit, run in turn, and the best of them so far."""
 
+import os
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,7 +20,6 @@ from kmeans_gui.core.run import Run
 from kmeans_gui.core.sampling import Sampler
 from kmeans_gui.core.search import Search
 from kmeans_gui.core.settings import PER_CLUSTER_METRICS, Settings
-import os
 
 P = lambda n, v: float(os.environ.get(n, v))
 

@@ -1,10 +1,10 @@
 """How hard a fit tries. It follows from the size of the data, never from the clock."""
 
+import os
 from dataclasses import dataclass
 
 from kmeans_gui.core.nearest import assign_cost
 from kmeans_gui.core.settings import Settings
-import os
 
 P = lambda n, v: float(os.environ.get(n, v))
 

@@ -3,15 +3,15 @@
 Each swap is tried on a copy, and made in earnest only if it ends lower, so the record holds no failures.
 """
 
+import os
+
 import numpy as np
 
-from kmeans_gui.core import nearest
 from kmeans_gui.core.effort import Effort
 from kmeans_gui.core.iteration import Change, Changes, descend
 from kmeans_gui.core.lloyd import Lloyd
 from kmeans_gui.core.seeding import Service
 from kmeans_gui.core.settings import Settings
-import os
 
 P = lambda n, v: float(os.environ.get(n, v))
 _HOPE = P("HOPE", 6)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, assert_never
 
 from kmeans_gui.workflow.wording import count
 
@@ -28,10 +28,14 @@ def sentence(step: Step, before: Step | None, numbers: Sequence[int]) -> str:
             text = "Assign: no row changed cluster."
         case "update":
             text = "Update: each centre moves to the mean of its rows."
+        case "leap":
+            text = "Update: each centre moves a little past the mean of its rows, the way it was creeping."
         case "reseed":
             text = f"Reseed: cluster {centres} was empty, and restarts at a badly served row."
         case "swap":
             text = f"Swap: centre {centres} jumps to a badly served place, which leads to a better result."
         case "move":
             text = f"Fine-tune: moving {rows} lowers the total, once the centres follow."
+        case _:
+            assert_never(step.kind)
     return text if step.sample_rows is None else f"{text[:-1]} (on a sample of {step.sample_rows:,})."
