@@ -123,7 +123,7 @@ def documents(source: Path) -> None:
     from kmeans_gui.workflow.dataset import make_dataset
     from kmeans_gui.workflow.project import Project, load_project, save_project
     from kmeans_gui.workflow.recipe import Recipe
-    from kmeans_gui.workflow.report import write_report
+    from kmeans_gui.workflow.report.page import write_report
 
     table, recipe = read_table(source), Recipe(Settings(K))
     selection = propose(table).selection

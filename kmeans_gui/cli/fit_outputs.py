@@ -48,7 +48,7 @@ def _write_documents(result: Result, given: Given, progress: Progress) -> list[s
         )
         written.append(f"Saved the project to {path.name}.")
     if path := given["report"]:
-        from kmeans_gui.workflow.report import write_report
+        from kmeans_gui.workflow.report.page import write_report
 
         progress.begin(f"Writing {path.name}")
         write_report(result, path, progress)

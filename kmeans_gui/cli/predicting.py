@@ -7,7 +7,7 @@ from kmeans_gui.cli.waiting import Answer, Progress
 from kmeans_gui.errors import DataError
 from kmeans_gui.tables.export import check_table_name
 from kmeans_gui.workflow.prediction import Prediction, export_prediction, findings, predict
-from kmeans_gui.workflow.project_reading import opened
+from kmeans_gui.workflow.project.reading import opened
 from kmeans_gui.workflow.result import Result
 
 

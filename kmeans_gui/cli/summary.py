@@ -5,8 +5,8 @@ from textwrap import shorten
 
 from kmeans_gui.cli.printing import aligned, as_json, paragraphs
 from kmeans_gui.tables.prepare import Prepared
-from kmeans_gui.workflow.methods import ending
 from kmeans_gui.workflow.narration import sentence
+from kmeans_gui.workflow.report.methods import ending
 from kmeans_gui.workflow.result import Result, Scores
 from kmeans_gui.workflow.wording import METRIC_NAMES, count, number, objective_name, outcome
 

@@ -71,7 +71,7 @@ class Exports:
 
         def work(job: Job) -> str:
             from kmeans_gui.workflow.clustering import scored
-            from kmeans_gui.workflow.report import write_report
+            from kmeans_gui.workflow.report.page import write_report
 
             assert path
             write_report(scored(result, job), path, job)

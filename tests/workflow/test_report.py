@@ -6,8 +6,8 @@ import pytest
 
 from kmeans_gui.errors import FileError
 from kmeans_gui.tables.reading import read_pasted, read_table, table_from_columns
-from kmeans_gui.workflow.methods import methods
-from kmeans_gui.workflow.report import write_report
+from kmeans_gui.workflow.report.methods import methods
+from kmeans_gui.workflow.report.page import write_report
 from tests.workflow.results import result_of, sample
 
 

@@ -13,17 +13,17 @@ from kmeans_gui.files import refuse_overwriting, replacing
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.roles import propose
 from kmeans_gui.tables.table import Column
-from kmeans_gui.workflow import report_figures as figures
 from kmeans_gui.workflow.clustering import measure
 from kmeans_gui.workflow.column_roles import roles_of
-from kmeans_gui.workflow.markup import Child, document, note, table, tag
-from kmeans_gui.workflow.methods import ending, methods, settings_used
 from kmeans_gui.workflow.palette import colour
-from kmeans_gui.workflow.report_figures import MOST_CLUSTERS
-from kmeans_gui.workflow.report_profiles import profiles
+from kmeans_gui.workflow.report import figures
+from kmeans_gui.workflow.report.figures import MOST_CLUSTERS
+from kmeans_gui.workflow.report.markup import Child, document, note, table, tag
+from kmeans_gui.workflow.report.methods import ending, methods, settings_used
+from kmeans_gui.workflow.report.profiles import profiles
+from kmeans_gui.workflow.report.svg import numbered, swatch, symbol_definitions
 from kmeans_gui.workflow.result import Result, Scores
 from kmeans_gui.workflow.silhouette_reading import provenance, reading
-from kmeans_gui.workflow.svg import numbered, swatch, symbol_definitions
 from kmeans_gui.workflow.wording import count, number, objective_name, outcome
 
 _MOST_COLUMNS = 60

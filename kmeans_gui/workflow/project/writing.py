@@ -1,4 +1,4 @@
-"""Writes a project file. docs/projects.md describes the format, and project_reading.py is the way back."""
+"""Writes a project file. docs/projects.md describes the format, and reading.py is the way back."""
 
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,9 @@ from kmeans_gui.progress import Token
 from kmeans_gui.tables.options import Selection
 from kmeans_gui.tables.storage import dump_table
 from kmeans_gui.tables.table import Table
-from kmeans_gui.workflow.archive import Writer, writing
 from kmeans_gui.workflow.project import FORMAT, SUFFIX, VERSION, Project
-from kmeans_gui.workflow.project_fit import FitWriter
+from kmeans_gui.workflow.project.archive import Writer, writing
+from kmeans_gui.workflow.project.fit import FitWriter
 from kmeans_gui.workflow.recipe import Recipe
 from kmeans_gui.workflow.result import Result
 

@@ -14,12 +14,12 @@ from kmeans_gui.core.history import Start
 from kmeans_gui.progress import Token
 from kmeans_gui.workflow.axes import axis_names, axis_of
 from kmeans_gui.workflow.curves import curve
-from kmeans_gui.workflow.markup import tag
 from kmeans_gui.workflow.palette import colour
+from kmeans_gui.workflow.report.markup import tag
+from kmeans_gui.workflow.report.svg import Chart
 from kmeans_gui.workflow.result import Result
 from kmeans_gui.workflow.scales import span_around
 from kmeans_gui.workflow.silhouette_reading import sorted_by_cluster
-from kmeans_gui.workflow.svg import Chart
 from kmeans_gui.workflow.wording import objective_name
 
 MOST_CLUSTERS = 60

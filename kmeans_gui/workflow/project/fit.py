@@ -13,9 +13,9 @@ from kmeans_gui.core.model import Model
 from kmeans_gui.core.settings import METRICS, PER_CLUSTER_METRICS
 from kmeans_gui.core.shapes import Shapes
 from kmeans_gui.core.space import Space
-from kmeans_gui.workflow.archive import Reader, Writer, is_sane, require
-from kmeans_gui.workflow.project_fields import Fields
-from kmeans_gui.workflow.project_pools import PoolsToWrite, StoredPools
+from kmeans_gui.workflow.project.archive import Reader, Writer, is_sane, require
+from kmeans_gui.workflow.project.fields import Fields
+from kmeans_gui.workflow.project.pools import PoolsToWrite, StoredPools
 
 Json = dict[str, Any]
 

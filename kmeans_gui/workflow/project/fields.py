@@ -4,7 +4,7 @@ import math
 from collections.abc import Collection
 from typing import Any, TypeVar
 
-from kmeans_gui.workflow.archive import require
+from kmeans_gui.workflow.project.archive import require
 
 Value = TypeVar("Value")
 

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
-from kmeans_gui.workflow.markup import tag
 from kmeans_gui.workflow.palette import colour, symbol
+from kmeans_gui.workflow.report.markup import tag
 from kmeans_gui.workflow.scales import Scale
 
 Span = tuple[float, float]

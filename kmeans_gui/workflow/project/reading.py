@@ -18,13 +18,13 @@ from kmeans_gui.tables.parsing import LARGEST
 from kmeans_gui.tables.prepare import Prepared, prepare
 from kmeans_gui.tables.storage import load_table
 from kmeans_gui.tables.table import Table
-from kmeans_gui.workflow.archive import Damaged, Reader, is_sane, reading, require
 from kmeans_gui.workflow.clustering import scored
 from kmeans_gui.workflow.dataset import Dataset
 from kmeans_gui.workflow.prediction import predict
 from kmeans_gui.workflow.project import FORMAT, VERSION, Project
-from kmeans_gui.workflow.project_fields import Fields, checked
-from kmeans_gui.workflow.project_fit import FitReader
+from kmeans_gui.workflow.project.archive import Damaged, Reader, is_sane, reading, require
+from kmeans_gui.workflow.project.fields import Fields, checked
+from kmeans_gui.workflow.project.fit import FitReader
 from kmeans_gui.workflow.recipe import Centers, Recipe
 from kmeans_gui.workflow.result import Result
 

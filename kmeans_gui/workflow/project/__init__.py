@@ -36,14 +36,14 @@ class Project:
 
 
 def save_project(project: Project, path: Path, token: Token | None = None) -> None:
-    from kmeans_gui.workflow.project_writing import write_project
+    from kmeans_gui.workflow.project.writing import write_project
 
     write_project(project, path, token)
 
 
 def load_project(path: Path, token: Token | None = None) -> Project:
     """The result comes back with its names and scores."""
-    from kmeans_gui.workflow.project_reading import opened
+    from kmeans_gui.workflow.project.reading import opened
 
     with opened(path, token) as stored:
         return stored.project()

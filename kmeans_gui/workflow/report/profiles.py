@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from kmeans_gui.progress import Token
-from kmeans_gui.workflow.markup import note, table, tag
 from kmeans_gui.workflow.portrait import Portrait, feature_boxes, portray
-from kmeans_gui.workflow.report_figures import MOST_CLUSTERS, box_plot
+from kmeans_gui.workflow.report.figures import MOST_CLUSTERS, box_plot
+from kmeans_gui.workflow.report.markup import note, table, tag
+from kmeans_gui.workflow.report.svg import numbered
 from kmeans_gui.workflow.result import Result
-from kmeans_gui.workflow.svg import numbered
 
 _ACROSS = 7  # long numbers that fit across a page
 _MOST_LINES = 60

@@ -6,8 +6,8 @@ import sys
 import numpy as np
 
 from kmeans_gui.core.checks import LARGEST_VALUE
-from kmeans_gui.workflow.archive import Reader, Writer, is_sane, require
-from kmeans_gui.workflow.project_fields import Fields
+from kmeans_gui.workflow.project.archive import Reader, Writer, is_sane, require
+from kmeans_gui.workflow.project.fields import Fields
 
 Place = tuple[int, int]
 
