@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import polars as pl
 
 from kmeans_gui.errors import DataError, ReadError
+from kmeans_gui.plurals import count
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.bounds import check_memory, check_shape
 from kmeans_gui.tables.cells import Cells, frame_of_rows, is_batch
@@ -14,7 +15,7 @@ from kmeans_gui.tables.decoding import Text
 from kmeans_gui.tables.dialect import split_lines
 from kmeans_gui.tables.grid import Declared, Grid
 from kmeans_gui.tables.options import ReadOptions
-from kmeans_gui.tables.wording import counted, quoted
+from kmeans_gui.tables.wording import quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNORECASE)
@@ -123,8 +124,8 @@ def _row(line: str, attributes: list[_Attribute], where: str) -> list[str]:
         return _sparse_row(tokens[1:], attributes, where)
     if len(tokens) != len(attributes):
         raise ReadError(
-            f"{where} has {counted(len(tokens), 'value')}, but the file declares "
-            f"{counted(len(attributes), 'attribute')}: {quoted(line)}. Correct that line."
+            f"{where} has {count(len(tokens), 'value')}, but the file declares "
+            f"{count(len(attributes), 'attribute')}: {quoted(line)}. Correct that line."
         )
     return [_unquoted(token) for token in tokens] if "'" in line or '"' in line else tokens
 

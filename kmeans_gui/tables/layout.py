@@ -3,10 +3,11 @@
 import re
 from dataclasses import dataclass, field
 
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.grid import Declared
 from kmeans_gui.tables.head import Head, Row, fill
 from kmeans_gui.tables.options import ReadOptions
-from kmeans_gui.tables.wording import counted, quoted_row
+from kmeans_gui.tables.wording import quoted_row
 
 HEAD_ROWS = 300
 
@@ -58,7 +59,7 @@ def _notes(head: Head, top: int, start: int) -> tuple[str, ...]:
         "under the header": [index for index in head.filled if top < index < start],
     }
     return tuple(
-        f"Skipped {counted(len(group), 'row')} {where}, from line {group[0] + 1}: "
+        f"Skipped {count(len(group), 'row')} {where}, from line {group[0] + 1}: "
         f"{quoted_row(head.rows[group[0]])}."
         for where, group in groups.items()
         if group

@@ -8,13 +8,14 @@ import numpy as np
 
 from kmeans_gui import limits
 from kmeans_gui.errors import DataError, LimitError, ReadError, SettingsError
+from kmeans_gui.plurals import count
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.encoding import Encoding, Features
 from kmeans_gui.tables.options import Selection
 from kmeans_gui.tables.parsing import MAX_CATEGORIES
 from kmeans_gui.tables.scaling import Spread, choose_scale, measure, offset_and_spread
 from kmeans_gui.tables.table import Column, Table
-from kmeans_gui.tables.wording import counted, listed, quoted
+from kmeans_gui.tables.wording import listed, quoted
 
 _SCALE_REASONS = {
     "none": "Not scaled.",
@@ -164,19 +165,19 @@ def _notes(table: Table, selection: Selection, rows: np.ndarray) -> Iterator[str
     columns = [table.column(name) for name in dict.fromkeys(selection.features)]
     if n_lost := table.n_rows - len(rows):
         lost = np.delete(np.arange(1, table.n_rows + 1), rows)
-        yield f"Left out {counted(n_lost, 'row')} with missing cells: row {listed(lost)}"
+        yield f"Left out {count(n_lost, 'row')} with missing cells: row {listed(lost)}"
     if selection.missing == "median" and (n_filled := sum(column.missing - n_lost for column in columns)):
-        yield f"Filled {counted(n_filled, 'missing cell')} with the column's median or commonest category."
+        yield f"Filled {count(n_filled, 'missing cell')} with the column's median or commonest category."
     faulty = [column for column in columns if column.unreadable]
     yield from (_unreadable_note(table, column) for column in faulty[:_NOTED_COLUMNS])
     if faulty[_NOTED_COLUMNS:]:
-        yield f"{counted(len(faulty) - _NOTED_COLUMNS, 'more column')} had unreadable cells."
+        yield f"{count(len(faulty) - _NOTED_COLUMNS, 'more column')} had unreadable cells."
 
 
 def _unreadable_note(table: Table, column: Column) -> str:
     rows = table.unreadable_rows(column.name)[:10]
     cells = zip(table.text_at(column.name, rows), rows, strict=True)
     return (
-        f"Column {quoted(column.name)} has {counted(column.unreadable, 'unreadable cell')}, read as missing: "
+        f"Column {quoted(column.name)} has {count(column.unreadable, 'unreadable cell')}, read as missing: "
         + listed(f"{quoted(cell, 20)} in row {row + 1}" for cell, row in cells)
     )

@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from kmeans_gui.errors import ReadError
+from kmeans_gui.plurals import count
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.cells import Block, frame_of_rows, is_batch
 from kmeans_gui.tables.dialect import Dialect, Record, is_comment, split_lines
@@ -19,7 +20,7 @@ from kmeans_gui.tables.notation import is_number
 from kmeans_gui.tables.parking import ParkedBlock, Parking
 from kmeans_gui.tables.rectangle import Rectangle, split_rectangle
 from kmeans_gui.tables.trimming import empty_rows_note, without_empty_rows
-from kmeans_gui.tables.wording import counted, listed, quoted_row
+from kmeans_gui.tables.wording import listed, quoted_row
 
 # Text past this much is parked on disk.
 HELD_BYTES = 200 * 2**20
@@ -71,11 +72,11 @@ class Splitter:
             raise self._misfit(*self._strays[0])
         notes = list(empty_rows_note(max(self._empty_rows - self._empty_at_end, 0)))
         if self._comments:
-            notes.append(f"Skipped {counted(len(self._comments), 'comment')}: line {listed(self._comments)}")
+            notes.append(f"Skipped {count(len(self._comments), 'comment')}: line {listed(self._comments)}")
         if self._strays:
             line, cells = self._strays[0]
-            count = counted(len(self._strays), "row")
-            notes.append(f"Skipped {count} under the table, from line {line}: {quoted_row(cells)}.")
+            rows = count(len(self._strays), "row")
+            notes.append(f"Skipped {rows} under the table, from line {line}: {quoted_row(cells)}.")
         return tuple(notes)
 
     def _park(self, chunk: bytes, rectangle: Rectangle) -> None:
@@ -123,8 +124,8 @@ class Splitter:
 
     def _misfit(self, line: int, cells: list[str]) -> ReadError:
         return ReadError(
-            f"Line {line} of {self.name} has {counted(len(cells), 'cell')}, but the table has "
-            f"{counted(self.width, 'column')}: {quoted_row(cells)}.\n"
+            f"Line {line} of {self.name} has {count(len(cells), 'cell')}, but the table has "
+            f"{count(self.width, 'column')}: {quoted_row(cells)}.\n"
             "Correct that line, or set the separator or the rows to skip in the import options."
         )
 

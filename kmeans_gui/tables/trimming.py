@@ -6,10 +6,11 @@ from itertools import compress
 import numpy as np
 import polars as pl
 
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.cells import text_rows
 from kmeans_gui.tables.footer import FOOTER_ROWS, count_footnotes, count_totals
 from kmeans_gui.tables.grid import Grid
-from kmeans_gui.tables.wording import counted, quoted_row
+from kmeans_gui.tables.wording import quoted_row
 
 
 def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
@@ -26,8 +27,8 @@ def without_empty_rows(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.filter(pl.repeat(True, frame.height, eager=True).scatter(rows, False))
 
 
-def empty_rows_note(count: int) -> tuple[str, ...]:
-    return (f"Skipped {counted(count, 'empty row')}.",) if count else ()
+def empty_rows_note(n_rows: int) -> tuple[str, ...]:
+    return (f"Skipped {count(n_rows, 'empty row')}.",) if n_rows else ()
 
 
 def without_empty_columns(grid: Grid) -> Grid:
@@ -61,16 +62,16 @@ def without_totals(grid: Grid, numbers: list[np.ndarray]) -> Grid:
 
 
 def _tail(grid: Grid) -> list[list[str]]:
-    n_rows, count = grid.cells.n_rows, FOOTER_ROWS if len(grid.names) < 500 else 5
-    return text_rows(grid.cells.rows(np.arange(max(n_rows - count, 0), n_rows)))
+    n_rows, n_last = grid.cells.n_rows, FOOTER_ROWS if len(grid.names) < 500 else 5
+    return text_rows(grid.cells.rows(np.arange(max(n_rows - n_last, 0), n_rows)))
 
 
-def _shortened(grid: Grid, tail: list[list[str]], count: int, what: str) -> Grid:
-    if not count:
+def _shortened(grid: Grid, tail: list[list[str]], n_rows: int, what: str) -> Grid:
+    if not n_rows:
         return grid
-    filled = [row for row in tail[-count:] if "".join(row).strip()]
-    notes = (f"Skipped {counted(len(filled), 'row')} {what}: {quoted_row(filled[0])}.",) if filled else ()
-    return replace(grid, cells=grid.cells.head(grid.cells.n_rows - count), notes=grid.notes + notes)
+    filled = [row for row in tail[-n_rows:] if "".join(row).strip()]
+    notes = (f"Skipped {count(len(filled), 'row')} {what}: {quoted_row(filled[0])}.",) if filled else ()
+    return replace(grid, cells=grid.cells.head(grid.cells.n_rows - n_rows), notes=grid.notes + notes)
 
 
 def _is_blank(cells: pl.Series) -> pl.Series:

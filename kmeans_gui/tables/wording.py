@@ -6,10 +6,6 @@ from itertools import islice
 _LISTED = 5
 
 
-def counted(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'' if n == 1 else 's'}"
-
-
 def quoted(text: str, longest: int = 50) -> str:
     """A user's text, cut to fit in one line of a message."""
     flat = " ".join(text[: 4 * longest].split())
