@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.measure import best_seconds, duration, heading, row
 from kmeans_gui.ui.app import create_window
 from kmeans_gui.ui.main_window import MainWindow
-from kmeans_gui.ui.views.stage import Drag
+from kmeans_gui.ui.points.stage import Drag
 from kmeans_gui.workflow import palette
 from tests.ui.driving import open_table, run_to_end, settle
 

@@ -15,8 +15,8 @@ from kmeans_gui.ui.follower import View
 from kmeans_gui.ui.gif import Still, write_gif
 from kmeans_gui.ui.jobs import Task
 from kmeans_gui.ui.playback import Playback
-from kmeans_gui.ui.views.points_view import PointsView
-from kmeans_gui.ui.views.strokes import font
+from kmeans_gui.ui.points.points_view import PointsView
+from kmeans_gui.ui.points.strokes import font
 
 # These bound the memory, at 400 MB, and the length, at about half a minute.
 _MOST_PIXELS = 800_000

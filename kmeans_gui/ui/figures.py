@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from kmeans_gui.errors import FileError
 from kmeans_gui.files import replacing
 from kmeans_gui.ui import theme
-from kmeans_gui.ui.views.chart import Chart, Ink
+from kmeans_gui.ui.charts.chart import Chart, Ink
 
 FORMATS = {"PNG picture": ".png", "SVG drawing": ".svg"}
 SLIDE_WIDTH = 1920

@@ -28,8 +28,7 @@ from kmeans_gui.ui.panels.welcome import Welcome
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.tabs import Tabs
-from kmeans_gui.ui.views.plotting import elide
-from kmeans_gui.ui.widgets import literal
+from kmeans_gui.ui.widgets import elide, literal
 from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:

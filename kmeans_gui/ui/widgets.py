@@ -24,6 +24,14 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def elide(text: str, length: int) -> str:
+    """At most `length` characters. The middle goes, because long names often differ only at the end."""
+    if len(text) <= length:
+        return text
+    tail = (length - 1) // 3
+    return f"{text[: length - 1 - tail]}…{text[len(text) - tail :]}"
+
+
 def described(control: Control, name: str, tip: str) -> Control:
     """Give a control its name for screen readers, and a tooltip that teaches."""
     control.setAccessibleName(name)

@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.lists.entries import ROOT, Index, Role
 from kmeans_gui.ui.session import Session
-from kmeans_gui.ui.views.entries import ROOT, Index, Role
 from kmeans_gui.ui.widgets import described, tooltip
 
 _WIDEST_NAMES = 160

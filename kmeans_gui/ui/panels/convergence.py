@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.follower import Follower
+from kmeans_gui.ui.panels.canvas import Canvas, label_axis
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change
-from kmeans_gui.ui.views.plotting import Canvas, label_axis
 from kmeans_gui.ui.widgets import Choice, described
 from kmeans_gui.workflow.curves import Curve, curve, joined, nearest
 from kmeans_gui.workflow.wording import number, objective_name

@@ -4,10 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QLabel, QListView, QTabWidget, QVBoxLayout, QWidget
 
 from kmeans_gui.ui.follower import Follower
+from kmeans_gui.ui.lists.entries import Entry, Heading
+from kmeans_gui.ui.lists.listing import Listing
 from kmeans_gui.ui.panels.clusters import ClusterList, ClusterPainter
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.views.entries import Entry, Heading
-from kmeans_gui.ui.views.listing import Listing
 from kmeans_gui.ui.widgets import Notice, Paragraph, Text, described
 from kmeans_gui.workflow.result import Result
 from kmeans_gui.workflow.wording import number, objective_name, outcome

@@ -4,9 +4,9 @@ from PySide6.QtCore import QAbstractListModel, Qt, Slot
 from PySide6.QtWidgets import QListView, QVBoxLayout
 
 from kmeans_gui.ui.follower import Follower
+from kmeans_gui.ui.lists.entries import ROOT, Index, Role
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change
-from kmeans_gui.ui.views.entries import ROOT, Index, Role
 from kmeans_gui.ui.widgets import described, tooltip
 from kmeans_gui.workflow.wording import number
 

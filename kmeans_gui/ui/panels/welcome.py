@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLabel, QPushButton, QVBoxLayout, QWi
 from kmeans_gui.tables.samples import REAL
 from kmeans_gui.ui import preferences
 from kmeans_gui.ui.icons import app_icon
-from kmeans_gui.ui.views.plotting import elide
-from kmeans_gui.ui.widgets import Text, described, literal
+from kmeans_gui.ui.widgets import Text, described, elide, literal
 
 _RECENT_SHOWN = 4
 

@@ -1,1 +1,1 @@
-"""The central tabs, and the layers they draw with."""
+"""The central tabs, one module each."""

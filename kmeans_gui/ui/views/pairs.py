@@ -15,17 +15,17 @@ from kmeans_gui.analysis.panel import Panel, Plane, some_rows
 from kmeans_gui.analysis.picture import MOST_MARKS
 from kmeans_gui.analysis.viewport import Pixel, Viewport, padded
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.points.column_choice import ColumnChoice
+from kmeans_gui.ui.points.points_view import PointsView
+from kmeans_gui.ui.points.scales import Scales
+from kmeans_gui.ui.points.stage import Drag
+from kmeans_gui.ui.points.strokes import font, kept, pen, polygon, rectangle, tinted, write
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.views.column_choice import ColumnChoice
-from kmeans_gui.ui.views.points_view import PointsView
-from kmeans_gui.ui.views.scales import Scales
-from kmeans_gui.ui.views.stage import Drag
-from kmeans_gui.ui.views.strokes import font, kept, pen, polygon, rectangle, tinted, write
 from kmeans_gui.workflow import palette
 from kmeans_gui.workflow.axes import column_key
 
 if TYPE_CHECKING:
-    from kmeans_gui.ui.views.cast import Cast
+    from kmeans_gui.ui.points.cast import Cast
     from kmeans_gui.workflow.dataset import Dataset
 
 # More rows would hardly change a curve.

@@ -8,13 +8,13 @@ from PySide6.QtCore import Slot
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit, QVBoxLayout, QWidget
 
+from kmeans_gui.ui.charts import box_plots, heat_map
+from kmeans_gui.ui.charts.grid import Grid
+from kmeans_gui.ui.charts.page import Page, PagedView, Source, title
+from kmeans_gui.ui.colour_choice import ColourChoice
 from kmeans_gui.ui.jobs import Job, Task
+from kmeans_gui.ui.lists.group_list import GroupList
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.views import box_plots, heat_map
-from kmeans_gui.ui.views.controls import ColourChoice
-from kmeans_gui.ui.views.grid import Grid
-from kmeans_gui.ui.views.group_list import GroupList
-from kmeans_gui.ui.views.page import Page, PagedView, Source, title
 from kmeans_gui.ui.widgets import Choice, Text, described
 from kmeans_gui.workflow.portrait import Portrait, feature_boxes, portray
 

@@ -16,15 +16,15 @@ from kmeans_gui.analysis.panel import Panel, Plane
 from kmeans_gui.analysis.picture import MOST_MARKS
 from kmeans_gui.analysis.viewport import Pixel, Range, Viewport, padded
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.points import placing
+from kmeans_gui.ui.points.axis_choice import AxisChoices
+from kmeans_gui.ui.points.legend import START
+from kmeans_gui.ui.points.points_view import VIEWPOINT, PointsView
+from kmeans_gui.ui.points.region_layer import RegionLayer
+from kmeans_gui.ui.points.scales import GAP, Scales
+from kmeans_gui.ui.points.stage import Drag
+from kmeans_gui.ui.points.strokes import font, write
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.views import placing
-from kmeans_gui.ui.views.axis_choice import AxisChoices
-from kmeans_gui.ui.views.legend import START
-from kmeans_gui.ui.views.points_view import VIEWPOINT, PointsView
-from kmeans_gui.ui.views.region_layer import RegionLayer
-from kmeans_gui.ui.views.scales import GAP, Scales
-from kmeans_gui.ui.views.stage import Drag
-from kmeans_gui.ui.views.strokes import font, write
 from kmeans_gui.ui.widgets import described
 from kmeans_gui.workflow.axes import column_key
 

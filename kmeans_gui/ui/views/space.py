@@ -13,12 +13,12 @@ from PySide6.QtWidgets import QPushButton
 from kmeans_gui.analysis.coordinates import Coordinates, group_means
 from kmeans_gui.analysis.panel import Panel, Plane
 from kmeans_gui.analysis.viewport import Pixel, Viewport
+from kmeans_gui.ui.points import centres
+from kmeans_gui.ui.points.axis_choice import AxisChoices
+from kmeans_gui.ui.points.points_view import VIEWPOINT, PointsView
+from kmeans_gui.ui.points.space_box import paint_box, paint_names
+from kmeans_gui.ui.points.stage import Drag
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.views import centres
-from kmeans_gui.ui.views.axis_choice import AxisChoices
-from kmeans_gui.ui.views.points_view import VIEWPOINT, PointsView
-from kmeans_gui.ui.views.space_box import paint_box, paint_names
-from kmeans_gui.ui.views.stage import Drag
 from kmeans_gui.ui.widgets import described
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import pytest
 from PySide6.QtCore import QPoint
 
+from kmeans_gui.ui.charts.chart import Chart
 from kmeans_gui.ui.figures import figure_image
-from kmeans_gui.ui.views.chart import Chart
 from kmeans_gui.workflow.scales import rounded
 from tests.ui.driving import choose, settle
 from tests.ui.views.reading import blobs_text, cells, open_text, run_with, shown

@@ -1,0 +1,1 @@
+"""Tables of text, which ask for a cell only when it is in sight."""
