@@ -1,6 +1,5 @@
 """How long the GUI thread stalls in the tabs of charts and tables, on tall and on wide data."""
 
-import tempfile
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -11,9 +10,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication
 
 from benchmarks.measure import duration, heading, row
-from benchmarks.responsiveness import Work, watch
-from kmeans_gui.ui.app import create_window
-from kmeans_gui.ui.figures import copy_figure
+from benchmarks.window import Work, desktop, shown_window, watch
 from kmeans_gui.ui.main_window import MainWindow
 
 SHAPES = ((1_000_000, 10), (5_000, 1_000), (10_000_000, 10))
@@ -21,16 +18,15 @@ K = 8
 
 
 def run(folder: Path | None) -> None:
-    for shape in SHAPES:
-        measure(*shape)
+    with desktop() as scratch:
+        for shape in SHAPES:
+            with shown_window() as window:
+                measure(window, scratch, *shape)
 
 
-def measure(n_rows: int, n_columns: int) -> None:
-    window = create_window()
-    window.show()
-    with tempfile.TemporaryDirectory() as scratch:
-        _write_groups(source := Path(scratch) / "groups.csv", n_rows, n_columns)
-        watch(window, partial(window.controller.open, source))
+def measure(window: MainWindow, scratch: Path, n_rows: int, n_columns: int) -> None:
+    _write_groups(source := scratch / "groups.csv", n_rows, n_columns)
+    watch(window, partial(window.controller.open, source))
     for k in (K - 1, K):
         window.session.change_settings(n_clusters=k, n_init=1, refine=False, max_iter=5)
         watch(window, window.controller.run)
@@ -39,9 +35,6 @@ def measure(n_rows: int, n_columns: int) -> None:
     heading(title, "Work", "Until done", "Longest stall")
     for name, work in _work(window):
         row(name, *map(duration, watch(window, work)))
-    window.session.jobs.close()
-    window.hide()
-    window.deleteLater()
 
 
 def _write_groups(path: Path, n_rows: int, n_columns: int) -> None:
@@ -57,10 +50,10 @@ def _work(window: MainWindow) -> Iterator[tuple[str, Work]]:
     tabs, session = window.tabs, window.session
     yield "Profiles: open", partial(tabs.open, "Profiles")
     yield "Profiles: scroll the heat map", partial(_scroll, tabs.view.page)
-    yield "Profiles: copy the heat map", partial(copy_figure, tabs.view.figure())
+    yield "Profiles: copy the heat map", window.exports.copy_picture
     yield "Profiles: box plots", partial(tabs.view.chart.show_value, "box plots")
     yield "Profiles: scroll the box plots", partial(_scroll, tabs.view.page)
-    yield "Profiles: copy the box plots", partial(copy_figure, tabs.view.figure())
+    yield "Profiles: copy the box plots", window.exports.copy_picture
     yield "Quality: open", partial(tabs.open, "Quality")
     yield "Quality: select the rows that disagree", tabs.view.select_disagreeing.click
     yield "Runs: open and compare", partial(tabs.open, "Runs")

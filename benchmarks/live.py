@@ -1,7 +1,6 @@
-"""How fast the real window follows a playback, a pan and a zoom on large tables. It needs a display."""
+"""How fast the real window follows a playback, a pan and a zoom on large tables."""
 
 import statistics
-import tempfile
 import time
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -10,11 +9,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 import pyqtgraph as pg
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.measure import best_seconds, duration, heading, row
-from kmeans_gui.ui.app import create_window
+from benchmarks.window import desktop, heartbeat, shown_window
 from kmeans_gui.ui.main_window import MainWindow
 from kmeans_gui.ui.points.stage import Drag
 from kmeans_gui.workflow import palette
@@ -25,12 +24,14 @@ FRAMES = 15
 
 
 def run(folder: Path | None) -> None:
-    for n_rows in (1_000_000, 10_000_000):
-        measure(n_rows, has_peer=n_rows <= 1_000_000)
+    with desktop() as scratch:
+        for n_rows in (1_000_000, 10_000_000):
+            with shown_window() as window:
+                _cluster(window, scratch, n_rows)
+                measure(window, n_rows, has_peer=n_rows <= 1_000_000)
 
 
-def measure(n_rows: int, has_peer: bool) -> None:
-    window = _clustered_window(n_rows)
+def measure(window: MainWindow, n_rows: int, has_peer: bool) -> None:
     title = f"Live views of {n_rows:,} x 10, k={K}, on the {QApplication.platformName()} platform"
     heading(title, "Work", "Until painted", "A second", "Longest stall", "Against ScatterPlotItem")
     timings = {name: _time(window, moves) for name, moves in _work(window)}
@@ -47,27 +48,17 @@ def measure(n_rows: int, has_peer: bool) -> None:
             duration(peer),
             "",
         )
-    window.session.jobs.close()
-    window.hide()
-    window.deleteLater()
 
 
-def _clustered_window(n_rows: int) -> MainWindow:
+def _cluster(window: MainWindow, scratch: Path, n_rows: int) -> None:
     """Overlapping groups and a random start, so that rows change cluster at every step."""
     random = np.random.default_rng(0)
     groups = random.integers(K, size=n_rows)
     columns = {f"x{j}": random.normal(0, 2, K)[groups] + random.normal(size=n_rows) for j in range(10)}
-    window = create_window()
-    window.resize(1280, 720)
-    window.show()
-    with tempfile.TemporaryDirectory() as folder:
-        pl.DataFrame(columns).write_parquet(
-            path := Path(folder) / "groups.parquet", compression="uncompressed"
-        )
-        open_table(window, path)
+    pl.DataFrame(columns).write_parquet(path := scratch / "groups.parquet", compression="uncompressed")
+    open_table(window, path)
     window.session.change_settings(n_clusters=K, init="random", n_init=1, max_iter=FRAMES + 2)
     run_to_end(window)
-    return window
 
 
 def _work(window: MainWindow) -> Iterable[tuple[str, list[Callable[[], object]]]]:
@@ -93,21 +84,18 @@ def _work(window: MainWindow) -> Iterable[tuple[str, list[Callable[[], object]]]
 def _time(window: MainWindow, moves: list[Callable[[], object]]) -> tuple[float, float]:
     """The median time from a move to its finished picture, and the GUI thread's longest absence."""
     settle(window)
-    beats, times = [time.perf_counter()], []
-    heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
-    heart.start()
-    for move in moves:
-        began = time.perf_counter()
-        move()
-        while window.session.jobs.is_busy(window.playback) or not window.tabs.view.is_drawn:
-            QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        QApplication.processEvents()
-        # The cheap update steps between assignments are played, but not counted.
-        if window.session.frame.is_result or window.session.frame.step.kind == "assign":
-            times.append(time.perf_counter() - began)
-    heart.stop()
-    return statistics.median(times), np.diff([*beats, time.perf_counter()]).max()
+    times = []
+    with heartbeat() as beats:
+        for move in moves:
+            began = time.perf_counter()
+            move()
+            while window.session.jobs.is_busy(window.playback) or not window.tabs.view.is_drawn:
+                QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            QApplication.processEvents()
+            # The cheap update steps between assignments are played, but not counted.
+            if window.session.frame.is_result or window.session.frame.step.kind == "assign":
+                times.append(time.perf_counter() - began)
+    return statistics.median(times), np.diff(beats).max()
 
 
 def _peer_seconds(window: MainWindow) -> float:

@@ -1,44 +1,38 @@
 """Each job in the real window: its time, the longest stall meanwhile, and how soon Stop works."""
 
-import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 import polars as pl
-from PySide6.QtCore import QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.measure import duration, heading, row
+from benchmarks.window import Work, desktop, shown_window, wait, watch
 from kmeans_gui.ui import dialogs
-from kmeans_gui.ui.app import create_window, warm_up
 from kmeans_gui.ui.main_window import MainWindow
 from kmeans_gui.ui.tabs import VIEWS
 
 SHAPES = ((1_000_000, 10), (5_000, 1_000), (300, 5))
 K = 8
-Work = Callable[[], object]
 
 
 def run(folder: Path | None) -> None:
-    with tempfile.TemporaryDirectory() as name:
-        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, name)
-        dialogs.ask_save_path = lambda _parent, _title, suggested, _formats: Path(name) / suggested
+    with desktop() as scratch:
+        dialogs.ask_save_path = lambda _parent, _title, suggested, _formats: scratch / suggested
         for shape in SHAPES:
-            measure(Path(name), *shape)
+            with shown_window() as window:
+                measure(window, scratch, *shape)
 
 
-def measure(scratch: Path, n_rows: int, n_columns: int) -> None:
+def measure(window: MainWindow, scratch: Path, n_rows: int, n_columns: int) -> None:
     random = np.random.default_rng(1)
     values = random.normal(0, 1.5, (K, n_columns))[random.integers(K, size=n_rows)]
     values += random.normal(size=values.shape)
     pl.DataFrame(values).write_csv(source := scratch / "groups.csv", float_precision=5)
-    window = create_window()
-    window.show()
     window.session.change_settings(n_clusters=K)
-    watch(window, partial(warm_up, window))
     title = f"The window at {n_rows:,} x {n_columns:,}, k={K}, on the {QApplication.platformName()} platform"
     heading(title, "Work", "Until done", "Longest stall", "From Stop to stopped, worst of 4")
     for name, work, can_stop in _jobs(window, source):
@@ -51,8 +45,6 @@ def measure(scratch: Path, n_rows: int, n_columns: int) -> None:
         row(name, duration(seconds), duration(stall), duration(max(stops)) if stops else "")
         if stops:
             watch(window, work)
-    window.close()
-    window.deleteLater()
 
 
 def _jobs(window: MainWindow, source: Path) -> Iterator[tuple[str, Work, bool]]:
@@ -64,38 +56,18 @@ def _jobs(window: MainWindow, source: Path) -> Iterator[tuple[str, Work, bool]]:
     yield "Jump to the result", window.playback.show_result, False
     for title in list(VIEWS)[1:]:
         yield f"First switch to {title}", partial(window.tabs.open, title), False
-    yield "Sweep k=2..10", lambda: window.tabs.open("Choose k").start_button.click(), True
+    yield "Sweep k=1..10", lambda: window.tabs.open("Choose k").start_button.click(), True
     yield "Back to Scatter", partial(window.tabs.open, "Scatter"), False
     for command in ("Export labels", "Export report", "Export picture", "Save project"):
         yield command, actions[command].trigger, True
     yield "Open the project", partial(window.controller.open, source.with_suffix(".kmeans")), True
 
 
-def _wait(condition: Callable[[], bool]) -> list[float]:
-    """Run the event loop until `condition` holds, and return the times at which it was free."""
-    beats = [time.perf_counter()]
-    heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
-    heart.timeout.connect(lambda: beats.append(time.perf_counter()))
-    heart.start()
-    calm = 0
-    while calm < 3:
-        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-        calm = calm + 1 if condition() else 0
-    heart.stop()
-    return [*beats, time.perf_counter()]
-
-
-def watch(window: MainWindow, work: Work) -> tuple[float, float]:
-    QTimer.singleShot(0, work)
-    beats = _wait(lambda: window.session.jobs.is_idle)
-    return beats[-1] - beats[0], np.diff(beats).max()
-
-
 def _stop_seconds(window: MainWindow, work: Work, after: float) -> float:
     jobs, due = window.session.jobs, time.perf_counter() + after
     work()
-    _wait(lambda: time.perf_counter() > due)
+    wait(lambda: time.perf_counter() > due)
     window.controller.stop()
-    beats = _wait(lambda: not jobs.labelled)
-    _wait(lambda: jobs.is_idle)
-    return beats[-1] - beats[0]
+    seconds, _ = wait(lambda: not jobs.labelled)
+    watch(window, lambda: None)
+    return seconds

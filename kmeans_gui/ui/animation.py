@@ -1,19 +1,18 @@
 """The playback as an animated GIF, with each step's sentence as a caption."""
 
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEasingCurve, QRectF, Qt, QTimer, Slot
+from PySide6.QtCore import QEasingCurve, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter
-from PySide6.QtWidgets import QProgressBar, QProgressDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.figures import figure_image
 from kmeans_gui.ui.follower import View
 from kmeans_gui.ui.gif import Still, write_gif
-from kmeans_gui.ui.jobs import Task
+from kmeans_gui.ui.paced import Paced, Work
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.points.points_view import PointsView
 from kmeans_gui.ui.points.strokes import font
@@ -32,77 +31,53 @@ def save_animation(view: View, playback: Playback, path: Path, parent: QWidget) 
     """Play the chosen start through `view`, and write what it shows. Returns at once."""
     session = playback.session
     if isinstance(view, PointsView) and view.keys and playback.steps and not session.is_running:
-        Recorder(view, playback, path, parent).open()
+        Paced("Export animation", "Recording the playback…", _record(view, playback, path), parent).start()
     else:
         session.jobs.failed.emit(
             "There is nothing to animate. Finish a run, and open a tab that plots its rows."
         )
 
 
-class Recorder(QProgressDialog):
-    """Takes one still for each turn of the event loop. Being modal, it keeps the view as it is."""
+def _record(view: PointsView, playback: Playback, path: Path) -> Work:
+    session, steps, position = playback.session, playback.steps, playback.position
+    stills: list[Still] = []
+    try:
+        for share in _play(view, playback, stills):
+            yield share
+            if playback.steps is not steps or not view.isVisible():
+                return
+    finally:
+        if playback.steps is steps:
+            playback.seek(position)
+    session.write(path, partial(write_gif, stills, path))
 
-    def __init__(self, view: PointsView, playback: Playback, path: Path, parent: QWidget) -> None:
-        super().__init__("Recording the playback…", "Cancel", 0, 1, parent)
-        self.setWindowTitle("Export animation")
-        self._view, self._playback, self._path = view, playback, path
-        self._steps, self._position = playback.steps, playback.position
-        self._stills: list[Still] = []
-        self._recording = self._record()
-        # The dialog's own `setValue` would run the event loop from within a turn of it.
-        self._bar = QProgressBar(self, maximum=len(playback.steps))
-        self.setBar(self._bar)
-        self._timer = QTimer(self, interval=1)
-        self._timer.timeout.connect(self._advance)
-        self.canceled.connect(self._end)
-        self.rejected.connect(self._end)
-        self._timer.start()
 
-    @Slot()
-    def _advance(self) -> None:
-        if self._playback.steps is not self._steps or not self._view.isVisible():
-            self._end()
-        elif next(self._recording, "ended"):
-            self._end()
-            session = self._playback.session
-            work = partial(write_gif, self._stills, self._path)
-            task = Task(work, session.said.emit, label=f"Writing {self._path.name}", must_finish=True)
-            session.jobs.submit(self._path, task, supersede=False)
+def _play(view: PointsView, playback: Playback, stills: list[Still]) -> Work:
+    session, steps, last = playback.session, playback.steps, len(playback.steps) - 1
+    positions = np.unique(np.linspace(0, last, _MOST_STILLS).round().astype(int)).tolist()
+    n_updates = sum(step.kind != "assign" for step in steps)
+    n_glides = min(_MOST_GLIDE_STILLS, (_MOST_STILLS - len(positions)) // max(n_updates, 1))
+    easing = QEasingCurve(QEasingCurve.Type.InOutSine)
+    glides = [easing.valueForProgress((each + 1) / (n_glides + 1)) for each in range(n_glides)]
+    pause = min(_STEP_MILLISECONDS, _MOST_MILLISECONDS // len(positions))
 
-    @Slot()
-    def _end(self) -> None:
-        if self._timer.isActive():
-            self._timer.stop()
-            if self._playback.steps is self._steps:
-                self._playback.seek(self._position)
-            self.hide()
-            self.deleteLater()
-
-    def _record(self) -> Iterator[None]:
-        session, last = self._playback.session, len(self._steps) - 1
-        positions = np.unique(np.linspace(0, last, _MOST_STILLS).round().astype(int)).tolist()
-        n_updates = sum(step.kind != "assign" for step in self._steps)
-        glides = np.arange(min(_MOST_GLIDE_STILLS, (_MOST_STILLS - len(positions)) // max(n_updates, 1)))
-        pause = min(_STEP_MILLISECONDS, _MOST_MILLISECONDS // len(positions))
-        for position in positions:
-            self._bar.setValue(position)
-            self._playback.seek(position)
-            while not (session.frame and session.frame.step is self._steps[position] and self._view.is_drawn):
-                yield
-            has_moved = position and not np.array_equal(*session.frame.trail[-2:])
-            for share in (glides + 1) / (len(glides) + 1) if has_moved else ():
-                glide = QEasingCurve(QEasingCurve.Type.InOutSine).valueForProgress(share)
-                yield from self._take(position, glide, _GLIDE_MILLISECONDS)
-            yield from self._take(position, 1.0, _END_MILLISECONDS if position == last else pause)
-
-    def _take(self, position: int, glide: float, milliseconds: int) -> Iterator[None]:
-        self._playback.session.update(glide=glide)
-        yield
-        while not (self._view.is_drawn and (figure := self._view.figure())):
-            yield
+    def take(glide: float, milliseconds: int) -> Work:
+        session.update(glide=glide)
+        yield None
+        while not (view.is_drawn and (figure := view.figure())):
+            yield None
         scale = min(figure.devicePixelRatioF(), np.sqrt(_MOST_PIXELS / (figure.width() * figure.height())))
-        caption = self._playback.sentence(position)
-        self._stills.append(Still(_captioned(figure_image(figure, scale), caption, scale), milliseconds))
+        caption = playback.sentence(playback.position)
+        stills.append(Still(_captioned(figure_image(figure, scale), caption, scale), milliseconds))
+
+    for position in positions:
+        yield position / len(steps)
+        playback.seek(position)
+        while not (session.frame and session.frame.step is steps[position]):
+            yield None
+        for glide in glides if session.frame.has_moved else ():
+            yield from take(glide, _GLIDE_MILLISECONDS)
+        yield from take(1.0, _END_MILLISECONDS if position == last else pause)
 
 
 def _captioned(picture: QImage, caption: str, scale: float) -> QImage:

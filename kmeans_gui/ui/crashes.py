@@ -4,16 +4,39 @@ import logging
 import platform
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from types import TracebackType
+from typing import ParamSpec, TypeVar
 
 import platformdirs
 from PySide6.QtCore import QObject, Qt, Signal, Slot
 from PySide6.QtWidgets import QApplication, QMessageBox, QWidget
 
 from kmeans_gui import APP_NAME, __version__
+
+Given = ParamSpec("Given")
+Returned = TypeVar("Returned")
+
+
+def guarded(override: Callable[Given, Returned]) -> Callable[Given, Returned | None]:
+    """For a method that Qt calls while it paints or lays out a list.
+
+    PySide leaves such an error pending while Qt carries on, and later calls into Python can then crash.
+    """
+
+    @wraps(override)
+    def call(*arguments: Given.args, **options: Given.kwargs) -> Returned | None:
+        try:
+            return override(*arguments, **options)
+        except Exception as error:
+            sys.excepthook(type(error), error, error.__traceback__)
+            return None
+
+    return call
 
 
 class CrashReporter(QObject):

@@ -40,6 +40,11 @@ def ask_to_save(parent: QWidget, what: str) -> QMessageBox.StandardButton:
     )
 
 
+def start_in(folder: Path) -> None:
+    """Have the dialogs open beside a file, also one that was dropped or given on the command line."""
+    preferences.remember("open_folder", str(folder))
+
+
 def _folder(key: str) -> str:
     return preferences.text(key) or preferences.text("open_folder") or str(Path.home())
 

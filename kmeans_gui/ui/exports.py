@@ -3,8 +3,12 @@
 The workflow modules are imported on use, so that the window appears before they have loaded.
 """
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QApplication, QWidget
 
@@ -12,11 +16,15 @@ from kmeans_gui.errors import StudioError
 from kmeans_gui.files import refuse_overwriting
 from kmeans_gui.ui import dialogs
 from kmeans_gui.ui.jobs import Job, Task
+from kmeans_gui.ui.paced import Paced, Work
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Session
 from kmeans_gui.ui.tabs import Tabs
 from kmeans_gui.workflow.extras import EXTRAS
 from kmeans_gui.workflow.result import Result
+
+if TYPE_CHECKING:
+    from kmeans_gui.ui.figures import Figure
 
 TABLE_FORMATS = {"Comma-separated text": ".csv", "Excel workbook": ".xlsx", "Parquet": ".parquet"}
 
@@ -57,40 +65,34 @@ class Exports:
         if path := self._ask(
             "Export labels", "-labels.csv" if labels_only else "-clusters.csv", TABLE_FORMATS
         ):
-            self._write(path, lambda job: export_labels(result, path, extras, labels_only, job))
+            self._session.write(path, lambda job: export_labels(result, path, extras, labels_only, job))
 
     def centers(self) -> None:
         from kmeans_gui.workflow.outputs import export_centers
 
         result = self._result
         if path := self._ask("Export centres", "-centres.csv", TABLE_FORMATS):
-            self._write(path, lambda job: export_centers(result, path, job))
+            self._session.write(path, lambda job: export_centers(result, path, job))
 
     def report(self) -> None:
         result = self._result
 
         def work(job: Job) -> str:
-            from kmeans_gui.workflow.clustering import scored
             from kmeans_gui.workflow.report.page import write_report
 
             assert path
-            write_report(scored(result, job), path, job)
+            write_report(result, path, job)
             return f"Wrote the report to {path}."
 
         if path := self._ask("Export report", "-report.html", {"Web page": ".html"}):
-            self._write(path, work)
+            self._session.write(path, work)
 
     def picture(self) -> None:
-        from kmeans_gui.ui.figures import FORMATS, figure_writer
+        from kmeans_gui.ui.figures import FORMATS
 
-        def work(_: Job) -> str:
-            write()
-            return f"Wrote the picture to {path}."
-
-        ending, figure = f"-{self._tabs.title.lower().replace(' ', '-')}.png", self._figure()
-        if figure and (path := self._ask("Export picture", ending, FORMATS)):
-            write = figure_writer(figure, path)
-            self._write(path, work)
+        ending = f"-{self._tabs.title.lower().replace(' ', '-')}.png"
+        if self._plot() and (path := self._ask("Export picture", ending, FORMATS)):
+            self._draw(path.suffix, lambda figure: self._session.write(path, lambda _: figure.write(path)))
 
     def animation(self) -> None:
         from kmeans_gui.ui.animation import save_animation
@@ -100,11 +102,12 @@ class Exports:
             save_animation(view, self._playback, path, self._window)
 
     def copy_picture(self) -> None:
-        from kmeans_gui.ui.figures import copy_figure
-
-        if figure := self._figure():
-            copy_figure(figure)
+        def put(figure: Figure) -> None:
+            assert figure.image
+            QApplication.clipboard().setImage(figure.image)
             self._session.said.emit("Copied the picture.")
+
+        self._draw(".png", put)
 
     def copy_labels(self) -> None:
         from kmeans_gui.workflow.outputs import labels_text
@@ -122,22 +125,39 @@ class Exports:
         from kmeans_gui.workflow.command import command_line
 
         result = self._result
-        self._copy("the command that gives this result", lambda _: command_line(result, project))
+        self._copy("the command that gives this result", lambda job: command_line(result, project, job))
 
-    def _figure(self) -> QWidget | None:
-        figure = self._tabs.view.figure()
-        if figure is None:
+    def _plot(self) -> QWidget | None:
+        plot = self._tabs.view.figure()
+        if plot is None:
             self._session.jobs.failed.emit(
                 f"The {self._tabs.title} tab shows no plot now. Switch to one that does."
             )
-        return figure
+        return plot
+
+    def _draw(self, suffix: str, use: Callable[[Figure], None]) -> None:
+        from kmeans_gui.ui.figures import Figure
+
+        session = self._session
+
+        def work(plot: QWidget) -> Work:
+            figure, subject = Figure(plot, suffix), (session.result, session.shown, plot.size())
+            with closing(figure.paint()) as painting:
+                for share in painting:
+                    yield share
+                    if subject != (session.result, session.shown, plot.size()):
+                        session.jobs.failed.emit("The plot changed while it was being drawn. Try again.")
+                        return
+            use(figure)
+
+        try:
+            if plot := self._plot():
+                Paced("Picture", "Drawing the picture…", work(plot), self._window).start()
+        except StudioError as problem:
+            session.jobs.failed.emit(str(problem))
 
     def _ask(self, title: str, ending: str, formats: dict[str, str]) -> Path | None:
         return ask_target(self._window, self._session, title, ending, formats)
-
-    def _write(self, path: Path, work: Callable[[Job], str]) -> None:
-        task = Task(work, self._session.said.emit, label=f"Writing {path.name}", must_finish=True)
-        self._session.jobs.submit(path, task, supersede=False)
 
     def _copy(self, what: str, work: Callable[[Job], str]) -> None:
         def put(text: str) -> None:

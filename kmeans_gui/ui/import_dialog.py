@@ -19,13 +19,13 @@ from PySide6.QtWidgets import (
 )
 
 from kmeans_gui.errors import StudioError
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.ui.jobs import Job, Task
 from kmeans_gui.ui.lists.entries import Entry, Heading
 from kmeans_gui.ui.lists.listing import Listing
 from kmeans_gui.ui.session import Session
 from kmeans_gui.ui.widgets import Choice, Notice, Text, described
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.tables.reading import Preview

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QEvent, Qt, Slot
+from PySide6.QtCore import QEvent, QMargins, QSize, Qt, Slot
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from kmeans_gui import APP_NAME
+from kmeans_gui.plurals import count
 from kmeans_gui.ui import preferences
 from kmeans_gui.ui.controller import Controller
 from kmeans_gui.ui.docks import Docks
@@ -29,11 +30,12 @@ from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.tabs import Tabs
 from kmeans_gui.ui.widgets import elide, literal
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.opening import Opened
 
+# What a title bar and borders may take of a small screen.
+_FRAME = QMargins(0, 32, 0, 8)
 _PLAYBACK_KEYS = {
     Qt.Key.Key_Space: "Play or pause",
     Qt.Key.Key_Right: "Step forward",
@@ -82,7 +84,8 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setWindowTitle(APP_NAME)
         if not self.restoreGeometry(preferences.blob("geometry")):
-            self.resize(1280, 720)
+            room = self.screen().availableSize().shrunkBy(_FRAME)
+            self.resize(QSize(1280, 720).boundedTo(room))
         self.welcome.browse.setFocus()
 
     def _connect(self) -> None:

@@ -72,6 +72,7 @@ class Opener(QObject):
         self._messages.dismiss()
         if isinstance(opened.source, Path):
             preferences.add_recent(opened.source)
+            dialogs.start_in(opened.source.absolute().parent)
 
     @Slot(object, object, str)
     def _report_unreadable(self, source: Path | str, options: ReadOptions, problem: str) -> None:

@@ -46,6 +46,7 @@ class Playback(QObject):
         self.is_stepwise = False
         self._source: tuple[Fit | None, bool] = (None, False)
         self._live_frames = 0
+        self._live_start = 0  # Not always the last: the best start is taken up again at the end.
         self._progress = 0.0
         self._clock = QElapsedTimer()
         self._timer = QTimer(self, interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -80,6 +81,7 @@ class Playback(QObject):
             self._timer.start()
         for step in steps:
             self.histories.setdefault(step.start, []).append(step)
+            self._live_start = step.start
 
     def play(self) -> None:
         if not self.steps:
@@ -162,12 +164,11 @@ class Playback(QObject):
 
     def _keep_up(self) -> None:
         """Show the newest step of the running fit, once the last one has been drawn."""
-        start = next(reversed(self.histories))
-        frame, newest = self.session.frame, self.histories[start][-1]
+        frame, newest = self.session.frame, self.histories[self._live_start][-1]
         is_shown = frame is not None and frame.step is newest
         if self._clock.elapsed() > _LIVE_AFTER_MS and not is_shown and not self.session.jobs.is_busy(self):
             self._live_frames += 1
-            self.start = start
+            self.start = self._live_start
             self._show(len(self.steps) - 1)
 
     def _step_seconds(self) -> float:
@@ -205,8 +206,7 @@ class Playback(QObject):
     def _present(self, frame: Frame, glides: bool) -> None:
         self._glide.stop()
         milliseconds = int(850 * min(self._step_seconds(), 0.8)) if self.is_playing else 400
-        has_moved = len(frame.trail) > 1 and not np.array_equal(frame.trail[-2], frame.trail[-1])
-        glides = glides and has_moved and milliseconds > 4 * _TICK_MS and self.pace != "Instant"
+        glides = glides and frame.has_moved and milliseconds > 4 * _TICK_MS and self.pace != "Instant"
         self.session.update(frame=frame, glide=0.0 if glides else 1.0)
         if glides:
             self._glide.setDuration(milliseconds)

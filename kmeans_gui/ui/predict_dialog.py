@@ -4,7 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QFormLayout,
@@ -20,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 from kmeans_gui.errors import ReadError, StudioError
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.table import Table
 from kmeans_gui.ui import dialogs, theme
@@ -38,10 +39,9 @@ from kmeans_gui.workflow.prediction import (
     typed_table,
 )
 from kmeans_gui.workflow.sources import named_table
-from kmeans_gui.workflow.wording import count
 
 _MOST_FIELDS = 100
-_LONGEST_LABEL = 190  # pixels
+_LONGEST_LABEL = 160  # pixels
 
 
 class PredictDialog(QDialog):
@@ -51,7 +51,9 @@ class PredictDialog(QDialog):
         self.panel = NewRows(session, self.close)
         QVBoxLayout(self).addWidget(self.panel)
         self.panel.assign_button.setDefault(True)  # Counts only once the button is in the dialog.
-        self.resize(440, 460)
+        self.resize(340, 520)
+        if parent:  # Over the side panels, to leave the plot in sight.
+            self.move(parent.geometry().topRight() + QPoint(-self.width() - 12, 50))
 
 
 class NewRows(Follower):

@@ -8,12 +8,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from PySide6.QtCore import QObject, Signal
 
-from kmeans_gui.ui.jobs import Jobs
+from kmeans_gui.ui.jobs import Job, Jobs, Task
 from kmeans_gui.workflow.groups import Groups, class_groups, cluster_groups
 from kmeans_gui.workflow.recipe import Centers, Recipe
 from kmeans_gui.workflow.result import Result, default_name
+from kmeans_gui.workflow.runs import numbered
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+    from pathlib import Path
+
     import numpy as np
 
     from kmeans_gui.core.history import Fit
@@ -70,6 +74,7 @@ class Session(QObject):
         self.running_on: Dataset | None = None
         self.result: Result | None = None
         self.runs: tuple[Result, ...] = ()  # on this table, oldest first
+        self.run_numbers: dict[Fit, int] = {}
         self.frame: Frame | None = None  # always of `shown`
         self.glide = 1.0  # how far the centres have come, from frame.trail[-2] to frame.trail[-1]
         self.colour_by: Literal["cluster", "class"] = "cluster"
@@ -92,6 +97,8 @@ class Session(QObject):
         if self.fit is not fit:
             change |= Change.NEW_ROWS
             self.prediction = None
+        if "runs" in values:
+            self.run_numbers = numbered(self.runs, {} if change & Change.TABLE else self.run_numbers)
         if change:
             self.changed.emit(change)
 
@@ -135,6 +142,11 @@ class Session(QObject):
         if self.result and self.result.dataset is self.shown and not self._shows_classes():
             return cluster_groups(self.result.fit.labels, self.result.names)
         return self._classes()
+
+    def write(self, path: Path, work: Callable[[Job], str]) -> None:
+        """Write a file off the GUI thread. `work` returns the sentence to say of it."""
+        task = Task(work, self.said.emit, label=f"Writing {path.name}", must_finish=True)
+        self.jobs.submit(path, task, supersede=False)
 
     def change_settings(self, **settings: Any) -> None:
         self.update(

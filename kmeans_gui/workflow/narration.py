@@ -5,37 +5,49 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, assert_never
 
-from kmeans_gui.workflow.wording import count
+from kmeans_gui.plurals import count
 
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Step
 
 
+_MOST_NAMED = 3
+
+
 def sentence(step: Step, before: Step | None, numbers: Sequence[int]) -> str:
     """What happened in `step`. `numbers` maps its slots to the clusters' final numbers."""
-    rows = count(step.moved, "row")
-    centres = ", ".join(str(numbers[slot] + 1) for slot in step.slots)
+    rows = f"{'about ' if step.sample_rows else ''}{count(step.moved, 'row')}"
     match step.kind:
         case "seed" if step.sizes is None:
             return f"Start: {count(len(step.centers), 'centre')} in place, no row assigned yet."
         case "seed":
             return f"Start: the rows are divided into {count(len(step.centers), 'group')}."
         case "assign" if before is None or before.sizes is None:
-            text = "Assign: every row joins its nearest centre."
-        case "assign" if step.moved:
-            text = f"Assign: {rows} changed to a nearer centre."
+            what = "every row joins its nearest centre"
+        case "assign" if before and before.sample_rows and not step.sample_rows:
+            what = "the sample has done its work, and now every row joins its nearest centre"
         case "assign":
-            text = "Assign: no row changed cluster."
+            what = f"{rows} changed to a nearer centre" if step.moved else "no row changed cluster"
         case "update":
-            text = "Update: each centre moves to the mean of its rows."
+            what = "each centre moves to the mean of its rows"
         case "leap":
-            text = "Update: each centre moves a little past the mean of its rows, the way it was creeping."
+            what = "each centre moves a little past the mean of its rows"
         case "reseed":
-            text = f"Reseed: cluster {centres} was empty, and restarts at a badly served row."
+            what = f"left without rows, {_jump(step, numbers)}"
         case "swap":
-            text = f"Swap: centre {centres} jumps to a badly served place, which leads to a better result."
+            what = f"of little use here, {_jump(step, numbers)}"
         case "move":
-            text = f"Fine-tune: moving {rows} lowers the total, once the centres follow."
+            what = f"moving {rows} lowers the total, once the centres follow"
         case _:
             assert_never(step.kind)
-    return text if step.sample_rows is None else f"{text[:-1]} (on a sample of {step.sample_rows:,})."
+    name = "Fine-tune" if step.kind == "move" else step.kind.capitalize()
+    return f"{name}{' (on a sample)' if step.sample_rows else ''}: {what}."
+
+
+def _jump(step: Step, numbers: Sequence[int]) -> str:
+    *others, last = sorted(numbers[slot] + 1 for slot in step.slots)
+    if not others:
+        return f"centre {last} jumps to a badly served place"
+    if len(others) >= _MOST_NAMED:
+        return f"{len(step.slots):,} centres jump to badly served places"
+    return f"centres {', '.join(map(str, others))} and {last} jump to badly served places"

@@ -40,6 +40,11 @@ class Frame:
         return self.model.centers
 
     @property
+    def has_moved(self) -> bool:
+        """Whether the centres stand elsewhere than one step earlier."""
+        return not np.array_equal(self.trail[-2:][0], self.trail[-1])
+
+    @property
     def covariances(self) -> np.ndarray | None:
         return self.model.covariances
 

@@ -1,6 +1,13 @@
 """The list of a sitting's runs, kept within bounds."""
 
-from kmeans_gui.workflow.result import Result
+from __future__ import annotations
+
+from itertools import count
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from kmeans_gui.core.history import Fit
+    from kmeans_gui.workflow.result import Result
 
 MAX_RUNS = 50
 _MAX_BYTES = 2**30
@@ -15,6 +22,12 @@ def with_run(runs: tuple[Result, ...], newest: Result) -> tuple[Result, ...]:
         if not any(run.given_names):
             kept.remove(run)
     return (*kept, newest)
+
+
+def numbered(runs: tuple[Result, ...], known: dict[Fit, int]) -> dict[Fit, int]:
+    """A run keeps its `known` number when older ones are dropped, and no number is given twice."""
+    fresh = count(max(known.values(), default=0) + 1)
+    return {run.fit: known.get(run.fit) or next(fresh) for run in runs}
 
 
 def _bytes_beside(runs: list[Result], newest: Result) -> int:

@@ -5,6 +5,8 @@ import time
 from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
+from kmeans_gui.ui.figures import Figure
+
 
 def wait_until(condition, seconds=120):
     deadline = time.monotonic() + seconds
@@ -38,6 +40,12 @@ def run_to_end(window):
     settle(window)
     window.playback.show_result()
     settle(window)
+
+
+def save_figure(widget, path):
+    figure = Figure(widget, path.suffix)
+    list(figure.paint())
+    figure.write(path)
 
 
 def choose(choice, text):

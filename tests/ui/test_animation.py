@@ -1,14 +1,15 @@
 import numpy as np
 from PIL import Image, ImageSequence
 
-from kmeans_gui.ui.animation import Recorder, save_animation
+from kmeans_gui.ui.animation import save_animation
+from kmeans_gui.ui.paced import Paced
 from tests.ui.driving import settle, wait_until
 from tests.ui.views.plots import IRIS, pixels, show
 
 
 def record(studio, path):
     save_animation(studio.tabs.view, studio.playback, path, studio)
-    return studio.findChild(Recorder)
+    return studio.findChild(Paced)
 
 
 def test_the_gif_plays_every_step_with_a_caption_and_ends_on_the_result(studio, tmp_path):

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 from kmeans_gui.errors import FileError
 from kmeans_gui.ui import figures, theme
 from kmeans_gui.workflow import palette
-from tests.ui.driving import choose, run_to_end, settle
+from tests.ui.driving import choose, run_to_end, save_figure, settle, wait_until
 from tests.ui.views.reading import blobs_text, open_text, run_with, shown
 
 
@@ -31,7 +31,7 @@ def test_the_svg_shows_what_the_png_shows(iris_studio, tmp_path, tab):
     run_to_end(iris_studio)
     run_with(iris_studio, n_clusters=4)
     figure = shown(iris_studio, tab).figure()
-    figures.figure_writer(figure, tmp_path / "a.svg")()
+    save_figure(figure, tmp_path / "a.svg")
     expected = figures.figure_image(figure, 1)
     drawn = QImage(expected.size(), QImage.Format.Format_RGB32)
     with QPainter(drawn) as painter:
@@ -44,11 +44,12 @@ def test_the_svg_shows_what_the_png_shows(iris_studio, tmp_path, tab):
 def test_a_png_fills_a_slide_and_the_clipboard_gets_the_same(iris_studio, tmp_path):
     run_to_end(iris_studio)
     figure = shown(iris_studio, "Quality").figure()
-    figures.figure_writer(figure, tmp_path / "a.PNG")()
+    save_figure(figure, tmp_path / "a.PNG")
     saved = QImage(str(tmp_path / "a.PNG"))
     assert saved.width() >= 1920
     assert all(has_colour(saved, palette.colour(cluster)) for cluster in range(3))
-    figures.copy_figure(figure)
+    iris_studio.menus.actions["Copy picture"].trigger()
+    wait_until(lambda: not QApplication.activeModalWidget())
     assert (pixels(QApplication.clipboard().image()) == pixels(saved)).all()
 
 
@@ -60,7 +61,7 @@ def test_a_scrolled_figure_is_saved_whole_and_names_stay_text(studio, tmp_path, 
     settle(studio)
     view.page.verticalScrollBar().setValue(300)
     assert view.page.verticalScrollBar().value() == 300
-    figures.figure_writer(view.figure(), tmp_path / "a.svg")()
+    save_figure(view.figure(), tmp_path / "a.svg")
     assert {"<b>x</b>", *(f"m{column}" for column in range(1, 50))} <= set(svg_texts(tmp_path / "a.svg"))
 
 
@@ -82,5 +83,5 @@ def test_an_unknown_format_or_folder_is_refused_and_leaves_nothing(iris_studio, 
     folder.mkdir()
     for path in (folder / "a.jpg", folder / "nowhere" / "a.png"):
         with pytest.raises(FileError):
-            figures.figure_writer(figure, path)()
+            save_figure(figure, path)
     assert not list(folder.iterdir())

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -63,9 +64,10 @@ class BoxPlots(Chart):
         panel = self._frame_height + len(self._names) * (self.line_height + 3)
         return min(self._shape(width)[0] * panel, _TALLEST_WIDGET)
 
-    def draw(self, ink: Ink, area: QRect) -> None:
+    def draw(self, ink: Ink, area: QRect) -> Iterator[float]:
         for index in self._panels_in(area):
             self._draw_panel(ink, area, self._panel(index), self.features[index])
+            yield index / len(self.features)
 
     def tip_at(self, point: QPoint) -> str:
         across, first = self._shape(self.width())[1], self._panel(0)

@@ -4,7 +4,7 @@ A chart paints only the part in sight, so it is as quick with a thousand feature
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRect, QRectF, QSize, Qt
@@ -22,6 +22,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QSizePolicy, QToolTip, QWidget
 
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.widgets import tooltip
 from kmeans_gui.workflow import palette
 
@@ -136,8 +137,11 @@ def in_sight(start: float, end: float, first: float, pitch: float, count: int) -
 
 
 class Chart(QWidget):
-    def draw(self, ink: Ink, area: QRect) -> None:
-        """Paint what lies in `area`: the part in sight or, for a saved figure, all of it."""
+    def draw(self, ink: Ink, area: QRect) -> Iterator[float]:
+        """Paint what lies in `area`: the part in sight or, for a saved figure, all of it.
+
+        It yields the share that is done, so that a long figure need not hold up the window.
+        """
         raise NotImplementedError
 
     def tip_at(self, point: QPoint) -> str:
@@ -162,9 +166,10 @@ class Chart(QWidget):
     def sizeHint(self) -> QSize:
         return self.minimumSizeHint()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.draw(Ink(painter, self.font()), self.visibleRegion().boundingRect())
+            list(self.draw(Ink(painter, self.font()), self.visibleRegion().boundingRect()))
 
     def event(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent) and event.type() == QEvent.Type.ToolTip:

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kmeans_gui.plurals import count
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.charts.chart import tint
 from kmeans_gui.ui.charts.sheet import Cell, Headings, Sheet
 from kmeans_gui.ui.jobs import Task
 from kmeans_gui.workflow.row_selection import table_mask
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.analysis.agreement import Agreement

@@ -1,5 +1,7 @@
 """A table of shaded cells whose headings stay in sight as it scrolls: the heat map, and count tables."""
 
+from collections.abc import Iterator
+
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QScrollArea
@@ -55,7 +57,7 @@ class Grid(Chart):
         width, height = self._pitch
         return QRectF(self._left + column * width, self._top + row * height, width, height)
 
-    def draw(self, ink: Ink, area: QRect) -> None:
+    def draw(self, ink: Ink, area: QRect) -> Iterator[float]:
         (n_rows, n_columns), (width, height), first = self._shape, self._pitch, self.cell_box(0, 0)
         rows = in_sight(area.top(), area.bottom(), first.top(), height, n_rows)
         columns = in_sight(area.left(), area.right(), first.left(), width, n_columns)
@@ -63,17 +65,19 @@ class Grid(Chart):
         for row in rows:
             for column in columns:
                 self.sheet.cell(row, column).draw(ink, first.translated(column * width, row * height))
+            yield row / n_rows
         if ink.is_on_screen and self.hasFocus() and rows:
             ink.box(self.cell_box(*self.cursor_cell).adjusted(1, 1, -1, -1), edge=ink.theme.text, width=1.6)
-        self._draw_headings(ink, area, rows, columns)
+        yield from self._draw_headings(ink, area, rows, columns)
 
-    def _draw_headings(self, ink: Ink, area: QRect, rows: range, columns: range) -> None:
+    def _draw_headings(self, ink: Ink, area: QRect, rows: range, columns: range) -> Iterator[float]:
         sheet, paper, (width, height) = self.sheet, QColor(ink.theme.background), self._pitch
         posture, top = self._posture_at(self.width())
         ink.painter.fillRect(area.left(), area.top(), self._left, area.height(), paper)
         for row in rows:
             box = QRectF(area.left(), top + row * height, self._left - _PADDING, height)
             ink.name(box, sheet.rows.names[row], sheet.rows.style(row))
+            yield 1.0
         ink.painter.fillRect(area.left(), area.top(), area.width(), top, paper)
         for column in columns:
             box = QRectF(self._left + column * width + 1, area.top(), width - 2, top)

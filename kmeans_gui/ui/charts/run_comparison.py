@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal, Slot
 
+from kmeans_gui.plurals import count
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.charts import cross_table
 from kmeans_gui.ui.charts.chart import tint
@@ -15,7 +16,6 @@ from kmeans_gui.ui.charts.sheet import Cell, Headings, Sheet
 from kmeans_gui.ui.jobs import Task
 from kmeans_gui.ui.widgets import Notice, Text
 from kmeans_gui.workflow import comparison
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.analysis.agreement import Agreement
@@ -58,17 +58,20 @@ class RunComparison(Page):
             self.match, self._is_measured = None, False
             task = Task(lambda job: comparison.agreement_between(ours, theirs, job), self._take_match)
             self._session.jobs.submit(self, task)
+        first, second = self._numbers
         differences = comparison.differences(ours, theirs)
-        self.title.setText(
-            f"Run {first + 1} against run {second + 1}{'' if differences else ': the same settings'}"
-        )
-        self.lines.show_sheet(_sheet(differences + comparison.score_lines(ours, theirs), self._pair))
+        self.title.setText(f"Run {first} against run {second}{'' if differences else ': the same settings'}")
+        self.lines.show_sheet(_sheet(differences + comparison.score_lines(ours, theirs), self._numbers))
         self.caution.say(comparison.caution(ours, theirs))
         self._show_match()
 
     @property
     def _runs(self) -> tuple[Result, Result]:
         return self._session.runs[self._pair[0]], self._session.runs[self._pair[1]]
+
+    @property
+    def _numbers(self) -> list[int]:
+        return [self._session.run_numbers[run.fit] for run in self._runs]
 
     def _take_match(self, match: Agreement | None) -> None:
         self.match, self._is_measured = match, True
@@ -90,8 +93,8 @@ class RunComparison(Page):
             else f"The runs group {both} in the same way."
         )
         rows, columns = (Headings(run.names, range(run.n_clusters)) for run in self._runs)
-        corner = f"{self._pair[0] + 1} ↓  {self._pair[1] + 1} →"
-        self.counts.show_sheet(cross_table.cross_table(match, rows, columns, f"Run {corner}"))
+        corner = "Run {} ↓  {} →".format(*self._numbers)
+        self.counts.show_sheet(cross_table.cross_table(match, rows, columns, corner))
 
     @Slot(int, int)
     def _select_cell(self, row: int, column: int) -> None:
@@ -103,7 +106,7 @@ class RunComparison(Page):
         )
 
 
-def _sheet(lines: list[comparison.Line], pair: tuple[int, int]) -> Sheet:
+def _sheet(lines: list[comparison.Line], numbers: list[int]) -> Sheet:
     def cell(row: int, column: int) -> Cell:
         colours, is_better = theme.current(), lines[row].better == column
         fill = tint(colours.accent, 0.22) if is_better else tint(colours.muted, 0.08)
@@ -113,5 +116,5 @@ def _sheet(lines: list[comparison.Line], pair: tuple[int, int]) -> Sheet:
         return f"{lines[row].name}: {lines[row].values[column]}\n\n{_LINES_TIP}"
 
     return Sheet(
-        Headings([line.name for line in lines]), Headings([f"Run {each + 1}" for each in pair]), cell, tip
+        Headings([line.name for line in lines]), Headings([f"Run {each}" for each in numbers]), cell, tip
     )

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, QSize
 from PySide6.QtWidgets import QSizePolicy
 
+from kmeans_gui.plurals import count
 from kmeans_gui.ui.charts.chart import RIGHT, SWATCH_ROOM, Chart, Ink, tint
 from kmeans_gui.ui.widgets import described
 from kmeans_gui.workflow import palette
 from kmeans_gui.workflow.scales import Scale, rounded
 from kmeans_gui.workflow.silhouette_reading import sorted_by_cluster
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.analysis.silhouette import Silhouette
@@ -50,7 +51,7 @@ class SilhouettePlot(Chart):
     def minimumSizeHint(self) -> QSize:
         return QSize(280, self._margins + max(len(self.names), 4) * (self.line_height + _GAP) + 30)
 
-    def draw(self, ink: Ink, area: QRect) -> None:
+    def draw(self, ink: Ink, area: QRect) -> Iterator[float]:
         edges, right = self._edges(), self.width() - ink.width("-0.000") - 14
         top, bottom = edges[0], edges[-1]
         scale = Scale((min(math.floor(self._sorted.min() * 10) / 10, 0), 1), self._left, right)
@@ -64,6 +65,7 @@ class SilhouettePlot(Chart):
                 0, edges[cluster] + _GAP / 2, self.width(), edges[cluster + 1] - edges[cluster] - _GAP
             )
             self._draw_band(ink, band, scale, cluster)
+            yield cluster / len(self.names)
         ink.line(scale.place(0), top, scale.place(0), bottom, ink.theme.muted)
         x = scale.place(self._mean)
         ink.dashes(x, top, x, bottom, ink.theme.text)

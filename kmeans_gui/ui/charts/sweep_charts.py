@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -100,13 +101,14 @@ class SweepCharts(Chart):
         plot = self._plot(panel)
         return QPointF(self._across(plot).place(k), plot.center().y()).toPoint()
 
-    def draw(self, ink: Ink, area: QRect) -> None:
+    def draw(self, ink: Ink, area: QRect) -> Iterator[float]:
         for index, (criterion, values) in enumerate(zip(self._criteria, self._curves, strict=True)):
             plot = self._plot(index)
             self._draw_title(ink, plot, criterion)
             self._draw_k_axis(ink, plot)
             if values:
                 self._draw_curve(ink, plot, values)
+            yield index / len(self._criteria)
         self._draw_key(ink)
 
     def _draw_title(self, ink: Ink, plot: QRectF, criterion: _Criterion) -> None:

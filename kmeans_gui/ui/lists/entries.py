@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 
+from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.widgets import tooltip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -74,11 +75,13 @@ class Entries(QAbstractTableModel):
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.headings)
 
+    @guarded
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         if role not in _TEXT_ROLES:
             return None
         return _text(self.entry(index.row(), index.column()), role)
 
+    @guarded
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if role not in _TEXT_ROLES:
             return None

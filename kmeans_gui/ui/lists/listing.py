@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.charts.chart import LEFT, RIGHT, SWATCH_ROOM, Ink, tint
+from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.lists.entries import Entries, Index
 from kmeans_gui.ui.widgets import described
 
@@ -30,6 +31,7 @@ class _Cells(QStyledItemDelegate):
         super().__init__(entries)
         self._entries = entries
 
+    @guarded
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         entry, heading = (
             self._entries.painted(index.row(), index.column()),
@@ -59,6 +61,7 @@ class _Header(QHeaderView):
         metrics, has_notes = self.fontMetrics(), any(heading.note for heading in self._entries.headings[:1])
         return QSize(2 * PADDING, metrics.height() * (1 + has_notes) + PADDING)
 
+    @guarded
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         ink, box = Ink(painter, self.font()), QRectF(rect)
         painter.fillRect(box, QColor(ink.theme.window))

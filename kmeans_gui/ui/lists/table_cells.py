@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.table import CellState
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.lists.cell_blocks import CellBlocks
@@ -13,7 +14,6 @@ from kmeans_gui.ui.lists.entries import Entries, Entry, Heading
 from kmeans_gui.ui.lists.listing import selection_fill
 from kmeans_gui.workflow.result import default_name
 from kmeans_gui.workflow.row_selection import LEFT_OUT, used_row
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.tables.table import Column

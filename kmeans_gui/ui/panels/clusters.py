@@ -1,18 +1,21 @@
 """The list of clusters: symbol, editable name, size and description."""
 
 from PySide6.QtCore import QAbstractListModel, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from kmeans_gui.plurals import count
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.lists.entries import ROOT, Index, Role
 from kmeans_gui.ui.session import Session
 from kmeans_gui.ui.widgets import tooltip
 from kmeans_gui.workflow import palette
 from kmeans_gui.workflow.result import Result
-from kmeans_gui.workflow.wording import count
 
 _INDENT = 26
+_PADDING = 12
+_MOST_LINES = 3
 
 
 class ClusterList(QAbstractListModel):
@@ -40,6 +43,7 @@ class ClusterList(QAbstractListModel):
     def flags(self, index: Index) -> Qt.ItemFlag:
         return super().flags(index) | Qt.ItemFlag.ItemIsEditable
 
+    @guarded
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         name = self.names[index.row()]
         if role in (Role.DisplayRole, Role.EditRole):
@@ -61,23 +65,25 @@ class ClusterList(QAbstractListModel):
 class ClusterPainter(QStyledItemDelegate):
     """A cluster's name, size and description, and a bar for its size."""
 
-    def __init__(self, clusters: ClusterList) -> None:
+    def __init__(self, clusters: ClusterList, view: QWidget) -> None:
         super().__init__(clusters)
-        self._clusters = clusters
+        self._clusters, self._view = clusters, view
 
     @property
     def _lines(self) -> int:
-        """For the description: two while all the clusters still fit in sight."""
-        return 2 if len(self._clusters.names) <= 4 else 1
+        """For the description: as many as leave all the clusters in sight."""
+        room = self._view.height() // max(len(self._clusters.names), 1) - _PADDING
+        return min(max(room // self._view.fontMetrics().height() - 1, 1), _MOST_LINES)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, (1 + self._lines) * option.fontMetrics.height() + 13)
+        return QSize(100, (1 + self._lines) * option.fontMetrics.height() + _PADDING)
 
     def updateEditorGeometry(self, editor: QWidget, option: QStyleOptionViewItem, index: Index) -> None:
         editor.setGeometry(
             option.rect.adjusted(_INDENT - 4, 0, -4, -self._lines * option.fontMetrics.height() - 6)
         )
 
+    @guarded
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         assert self._clusters.result
         cluster, sizes = index.row(), self._clusters.result.fit.sizes
@@ -105,6 +111,19 @@ class ClusterPainter(QStyledItemDelegate):
         )
         painter.drawText(first, Qt.AlignmentFlag.AlignRight, size)
         painter.setPen(QColor(colours.muted))
-        room = below.width() * (1 + 0.8 * (self._lines - 1))  # Wrapping wastes the end of a line.
-        painter.drawText(below, Qt.TextFlag.TextWordWrap, fitted(self._clusters.description(cluster), room))
+        lines = _packed(self._clusters.description(cluster), metrics, below.width(), self._lines)
+        painter.drawText(below, "\n".join(fitted(line, below.width()) for line in lines))
         painter.restore()
+
+
+def _packed(description: str, metrics: QFontMetrics, width: int, most_lines: int) -> list[str]:
+    """Lines that break between phrases. The last takes whatever is left."""
+    first, *rest = description.split(", ")
+    lines = [first]
+    for phrase in rest:
+        lines[-1] += ","
+        if len(lines) < most_lines and metrics.horizontalAdvance(f"{lines[-1]} {phrase},") > width:
+            lines.append(phrase)
+        else:
+            lines[-1] += f" {phrase}"
+    return lines

@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.lists.entries import ROOT, Index, Role
 from kmeans_gui.ui.session import Session
 from kmeans_gui.ui.widgets import described, tooltip
@@ -37,6 +38,7 @@ class ColumnList(QAbstractTableModel):
             flags | Qt.ItemFlag.ItemIsUserCheckable if column.is_numeric or column.can_be_category else flags
         )
 
+    @guarded
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         name, selection = self._columns[index.row()].name, self._session.selection
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
@@ -89,6 +91,7 @@ class _Ticks(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return super().sizeHint(option, index) + QSize(4, 4)
 
+    @guarded
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
         if index.column() == 0 and index.flags() & Qt.ItemFlag.ItemIsUserCheckable:

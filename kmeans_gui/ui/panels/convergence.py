@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QTimer, Slot
+from PySide6.QtCore import Qt, QTimer, Slot
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QVBoxLayout
 
@@ -13,7 +13,7 @@ from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.panels.canvas import Canvas, label_axis
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change
-from kmeans_gui.ui.widgets import Choice, described
+from kmeans_gui.ui.widgets import Choice, Text, described
 from kmeans_gui.workflow.curves import Curve, curve, joined, nearest
 from kmeans_gui.workflow.wording import number, objective_name
 
@@ -47,11 +47,13 @@ class ConvergencePanel(Follower):
             "Start to replay", "Every start with its final objective. Choose one to replay it."
         )
         self.starts.activated.connect(lambda index: playback.replay(index))
+        self._invitation = Text("A run will show here how the clusters tighten, step by step.", muted=True)
         self._rest = QTimer(self, singleShot=True, interval=_LIVE_REDRAW_MS)
         self._rest.timeout.connect(lambda: self.mark(Change.FRAME))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 0, 8, 2)
         layout.setSpacing(4)
+        layout.addWidget(self._invitation, alignment=Qt.AlignmentFlag.AlignTop)
         layout.addWidget(self.canvas, 1)
         layout.addWidget(self.starts)
         playback.changed.connect(lambda: self.mark(Change.FRAME))
@@ -100,7 +102,8 @@ class ConvergencePanel(Follower):
         recipe = result.recipe if result and playback.best is not None else self.session.recipe
         label_axis(self.plot, "left", objective_name(recipe.settings.metric))
         label_axis(self.plot, "bottom", "Iteration")
-        self.plot.setVisible(bool(self.curves))
+        self.canvas.setVisible(bool(self.curves))
+        self._invitation.setVisible(not self.curves)
 
     def _list_starts(self) -> None:
         fit, best = self.session.fit, self._playback.best

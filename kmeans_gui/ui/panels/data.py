@@ -7,11 +7,12 @@ from PySide6.QtWidgets import (
     QVBoxLayout,
 )
 
+from kmeans_gui.plurals import count
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.panels.columns import ColumnList, ColumnView
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.widgets import Choice, Notice, Paragraph, Text, flat_button
-from kmeans_gui.workflow.wording import MISSING_NAMES, count
+from kmeans_gui.workflow.wording import MISSING_NAMES
 
 
 class DataPanel(Follower):

@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLayout, QPushButton, QS
 
 from kmeans_gui.core.settings import Settings
 from kmeans_gui.limits import MAX_CLUSTERS
+from kmeans_gui.plurals import count
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.panels.centers_dialog import CentersDialog
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.widgets import Choice, Notice, Paragraph, Text, described, flat_button
 from kmeans_gui.workflow.recipe import Recipe
-from kmeans_gui.workflow.wording import METRIC_NAMES, SCALE_NAMES, START_NAMES, count
+from kmeans_gui.workflow.wording import METRIC_NAMES, SCALE_NAMES, START_NAMES
 
 _BY_HAND, _FROM_COLUMN = "by hand", "from a column"
 _ADVANCED = ("n_init", "refine", "max_iter", "tol")

@@ -14,7 +14,7 @@ from kmeans_gui.workflow.wording import outcome
 
 
 class PlayerPanel(Follower):
-    follows = Change.FRAME | Change.THEME
+    follows = Change.FRAME | Change.CHOICES | Change.THEME
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller.session)
@@ -75,15 +75,22 @@ class PlayerPanel(Follower):
     def _sentence(self) -> str:
         playback, fit = self._playback, self.session.fit
         if not playback.steps or not self.session.frame:
-            return (
-                "Clustering…" if self.session.is_running or fit else "Press Run to watch the clusters form."
-            )
+            return "Clustering…" if self.session.is_running or fit else self._invitation()
         text = playback.sentence(playback.position)
         if fit and self.session.frame.is_result:
             return f"{text} {outcome(fit.stop, fit.n_iter)}."
         if playback.start == playback.best:
             return text
         return f"Start {playback.start + 1}{'' if playback.best is None else ', not the one kept'}. {text}"
+
+    def _invitation(self) -> str:
+        match self.session.recipe.start_centers:
+            case None:
+                return "Press Run to watch the clusters form."
+            case ():
+                return "Click in the Scatter plot once for each starting centre."
+            case _:
+                return "Place more centres, press Run, or go step by step with the Right arrow key."
 
     @Slot()
     def _choose_pace(self) -> None:

@@ -39,10 +39,12 @@ class ResultPanel(Follower):
             self._form.addRow(described(QLabel(name), name, _FACTS[name]), label)
         self.clusters = ClusterList(session)
         self.cluster_view = described(
-            QListView(uniformItemSizes=True), "Clusters", "Double-click one to name it."
+            QListView(uniformItemSizes=True, resizeMode=QListView.ResizeMode.Adjust),
+            "Clusters",
+            "Double-click one to name it.",
         )
         self.cluster_view.setModel(self.clusters)
-        self.cluster_view.setItemDelegate(ClusterPainter(self.clusters))
+        self.cluster_view.setItemDelegate(ClusterPainter(self.clusters, self.cluster_view))
         self.cluster_view.setFrameShape(QListView.Shape.NoFrame)
         self.center_view = Listing("Centres", "Each cluster's mean, in the file's units.")
         self._lay_out()
@@ -114,6 +116,6 @@ class ResultPanel(Follower):
         silhouette, agreement = (scores.silhouette, scores.agreement) if scores else (None, None)
         absent = "not applicable" if scores else "…"
         sampled = " (sample)" if silhouette and silhouette.is_sample else ""
-        facts["Silhouette"].setText(f"{silhouette.mean:.3f}{sampled}" if silhouette else absent)
-        facts["Match with classes"].setText(f"{agreement.ari:.3f}" if agreement else absent)
+        facts["Silhouette"].setText(f"{silhouette.mean:z.3f}{sampled}" if silhouette else absent)
+        facts["Match with classes"].setText(f"{agreement.ari:z.3f}" if agreement else absent)
         self._form.setRowVisible(facts["Match with classes"], result.prepared.reference is not None)

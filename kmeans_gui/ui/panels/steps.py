@@ -3,6 +3,7 @@
 from PySide6.QtCore import QAbstractListModel, Qt, Slot
 from PySide6.QtWidgets import QListView, QVBoxLayout
 
+from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.lists.entries import ROOT, Index, Role
 from kmeans_gui.ui.playback import Playback
@@ -31,6 +32,7 @@ class _Lines(QAbstractListModel):
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._length
 
+    @guarded
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         steps = self._playback.steps
         if role not in (Role.DisplayRole, Role.ToolTipRole) or index.row() >= len(steps):

@@ -55,7 +55,7 @@ def paint_badge(painter: QPainter, at: QPointF, style: int, radius: float, is_st
         write(painter, str(style + 1), at.x(), at.y())
 
 
-def paint(
+def paint_traces(
     painter: QPainter, panels: list[Panel], frame: Frame, glide: float, shows: Callable[[str], bool]
 ) -> None:
     centers = gliding(frame, glide)
@@ -67,6 +67,12 @@ def paint(
                 _paint_ellipses(painter, panel, frame.covariances, centers)
             if shows("trails"):
                 _paint_trails(painter, panel, np.concatenate([frame.trail[:-1], centers[None]]))
+
+
+def paint_badges(painter: QPainter, panels: list[Panel], frame: Frame, glide: float) -> None:
+    centers = gliding(frame, glide)
+    for panel in panels:
+        with kept(painter, clip=panel.viewport):
             radius = badge_radius(panel, len(centers))
             badge = Shape(paint_badge, (radius,), 2.5 * radius + 2)
             stamp(painter, badge, panel.pixels_of(centers), np.arange(len(centers)))

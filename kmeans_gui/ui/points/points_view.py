@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
 from kmeans_gui.analysis.coordinates import Coordinates, locate
 from kmeans_gui.analysis.panel import Panel
 from kmeans_gui.analysis.viewport import Pixel
+from kmeans_gui.plurals import count
 from kmeans_gui.ui.colour_choice import ColourChoice
 from kmeans_gui.ui.follower import View
 from kmeans_gui.ui.points import centres
@@ -26,7 +27,6 @@ from kmeans_gui.ui.points.stage import Stage
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.widgets import Text
 from kmeans_gui.workflow.axes import axis_of
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.dataset import Dataset
@@ -108,7 +108,7 @@ class PointsView(View):
         raise NotImplementedError
 
     def paint_between(self, painter: QPainter) -> None:
-        """What lies over the rows and under the centres."""
+        """What lies over the rows and the trails, and under the centres."""
 
     def paint_above(self, painter: QPainter) -> None:
         """What lies over the centres, and may move with them."""
@@ -224,8 +224,11 @@ class PointsView(View):
     def _paint_motion(self, painter: QPainter) -> None:
         if not self.cast:
             return
+        frame, glide = self.cast.frame, self.session.glide
+        if frame:
+            centres.paint_traces(painter, self.panels, frame, glide, self.show_menu.shows)
         self.paint_between(painter)
-        if frame := self.cast.frame:
-            centres.paint(painter, self.panels, frame, self.session.glide, self.show_menu.shows)
+        if frame:
+            centres.paint_badges(painter, self.panels, frame, glide)
         self.paint_above(painter)
         self.pointing.paint(painter)

@@ -17,7 +17,6 @@ from kmeans_gui.ui.widgets import elide
 from kmeans_gui.workflow import palette
 from kmeans_gui.workflow.result import default_name
 from kmeans_gui.workflow.scales import rounded
-from kmeans_gui.workflow.wording import number
 
 if TYPE_CHECKING:
     from kmeans_gui.tables.table import Table
@@ -98,7 +97,8 @@ def _distances(subject: Subject, point: np.ndarray, own: int) -> str:
         return ""
     distances = frame.model.transform(point[None])[0]
     nearest = distances.argsort(kind="stable")[:_MOST_CENTRES].tolist()
-    cells = [_cells(subject, cluster, distances[cluster], cluster == own) for cluster in nearest]
+    precision = distances[nearest[-1]] / 100
+    cells = [_cells(subject, each, rounded(distances[each], precision), each == own) for each in nearest]
     n_lines = math.ceil(len(cells) / math.ceil(len(cells) / _LINES))
     lines = "".join(f"<tr>{''.join(cells[line::n_lines])}</tr>" for line in range(n_lines))
     which = "each centre" if len(cells) == len(distances) else f"the nearest {len(cells)} centres"
@@ -111,13 +111,13 @@ def _distances(subject: Subject, point: np.ndarray, own: int) -> str:
     return f"{heading}<table style='white-space: pre' cellspacing='0'>{lines}</table>"
 
 
-def _cells(subject: Subject, cluster: int, distance: float, is_own: bool) -> str:
+def _cells(subject: Subject, cluster: int, distance: str, is_own: bool) -> str:
     given = subject.given_names[cluster] if subject.given_names else ""
     weight = f"font-weight: {'bold' if is_own else 'normal'}"
     return (
         f"<td style='color: {palette.colour(cluster)}'>● </td>"
         f"<td style='{weight}'>{_text(given or default_name(cluster), 24)}</td>"
-        f"<td style='{weight}' align='right'>  {number(distance, 3)}   </td>"
+        f"<td style='{weight}' align='right'>  {distance}   </td>"
     )
 
 

@@ -19,6 +19,7 @@ from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.analysis.viewport import Pixel
 from kmeans_gui.ui import theme
+from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.points.strokes import pixel_ratio
 
 _DRAG_PIXELS = 4
@@ -68,6 +69,7 @@ class Stage(QWidget):
         self._still = None
         self.update()
 
+    @guarded
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             if ratio := pixel_ratio(painter):

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QWidget
 
+from kmeans_gui.plurals import count
 from kmeans_gui.ui.charts import cross_table
 from kmeans_gui.ui.charts.grid import Grid
 from kmeans_gui.ui.charts.page import Page, PagedView, Score, button, side_by_side, title
@@ -17,7 +18,6 @@ from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.widgets import Text
 from kmeans_gui.workflow.groups import class_groups
 from kmeans_gui.workflow.silhouette_reading import provenance, reading
-from kmeans_gui.workflow.wording import count
 
 if TYPE_CHECKING:
     import numpy as np

@@ -93,26 +93,27 @@ class RunsView(PagedView):
             self.invite_to_run(_PROMISE)
 
     def _list_runs(self, runs: tuple[Result, ...]) -> None:
-        rows = [self._entries(number, run) for number, run in enumerate(runs, start=1)]
+        rows = [self._entries(run) for run in runs]
         self.list.entries.show(_HEADINGS, len(rows), lambda row, column: rows[row][column])
         self.list.fit_columns(170)
         self.list.fit_height(6)
 
-    def _entries(self, number: int, run: Result) -> list[Entry]:
+    def _entries(self, run: Result) -> list[Entry]:
         settings, is_shown = comparison.settings_of(run), run.fit is self.session.fit
         scores = [comparison.score_text(name, value) for name, value in comparison.scores_of(run).items()]
         facts = [
             wording.outcome(run.fit.stop, run.fit.n_iter),
             *(f"{name}: {text}" for name, text in settings.items()),
         ]
+        number = self.session.run_numbers[run.fit]
         texts = (str(number), settings["Clusters"], *(settings[name] for name in _SETTINGS), *scores)
         return [Entry(text, "\n".join(facts), is_bold=is_shown) for text in texts]
 
     def _offer_others(self, runs: tuple[Result, ...]) -> None:
         """Keep the user's choice while it is another run than the marked one; else take the one before."""
-        chosen = self.other.value
+        chosen, numbers = self.other.value, self.session.run_numbers
         names = {
-            place: f"Run {place + 1}: k = {run.n_clusters}, {comparison.settings_of(run)['Distance']}"
+            place: f"Run {numbers[run.fit]}: k = {run.n_clusters}, {comparison.settings_of(run)['Distance']}"
             for place, run in enumerate(runs)
             if place != self.marked
         }

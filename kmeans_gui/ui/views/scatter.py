@@ -136,7 +136,9 @@ class ScatterView(PointsView):
                 coordinates.values.shape[1] <= MOST_MARKS,
             )
         self.show_menu.offer("regions", bool(spans_all), is_small)
-        self.show_menu.offer("proportions", bool(is_plane), bool(is_even and spans_all))
+        # Whoever places centres by hand judges by eye which is nearest.
+        is_judged = spans_all or self.session.recipe.start_centers is not None
+        self.show_menu.offer("proportions", bool(is_plane), bool(is_even and is_judged))
 
     def arrange(self, coordinates: Coordinates, area: QRect) -> list[Panel]:
         x, y = self._zoom[1:] if self._zoom else map(padded, coordinates.low, coordinates.high)

@@ -7,9 +7,9 @@ from PySide6.QtGui import QTextDocumentFragment
 from kmeans_gui.analysis.picture import Marks, Role, Shading
 from kmeans_gui.tables.reading import table_from_columns
 from kmeans_gui.ui import theme
-from kmeans_gui.ui.figures import figure_image, figure_writer
+from kmeans_gui.ui.figures import figure_image
 from kmeans_gui.workflow.prediction import predict
-from tests.ui.driving import open_table, run_to_end, settle
+from tests.ui.driving import open_table, run_to_end, save_figure, settle
 from tests.ui.views.plots import (
     IRIS,
     SHIFT,
@@ -120,7 +120,7 @@ def test_hovering_names_the_row_and_its_distance_to_every_centre(studio, tmp_pat
     words = QTextDocumentFragment.fromHtml(hover(studio, row_pixels(view)[1])).toPlainText().split()
     assert (
         " ".join(words)
-        == "Row 3: <b>c</b> x: 2 <i>y</i>: 1 Distance to each centre ● Cluster 1 1 ● Cluster 2 9"
+        == "Row 3: <b>c</b> x: 2 <i>y</i>: 1 Distance to each centre ● Cluster 1 1.00 ● Cluster 2 9.00"
     )
     assert hover(studio, view.panels[0].viewport.corners.mean(axis=0)) == ""
 
@@ -235,7 +235,7 @@ def test_axes_zoom_and_options_come_back_from_their_state(studio):
 def test_figures_are_sharp_and_leave_the_screen_as_it_was(studio, tmp_path):
     view = show(studio, IRIS, k=3)
     before = pixels(view)
-    figure_writer(view.figure(), tmp_path / "plot.svg")()
+    save_figure(view.figure(), tmp_path / "plot.svg")
     drawing = (tmp_path / "plot.svg").read_text("utf-8")
     assert drawing.count("<path") >= 150
     assert "<image" not in drawing

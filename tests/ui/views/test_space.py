@@ -4,8 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from kmeans_gui.ui.figures import figure_writer
-from tests.ui.driving import settle
+from tests.ui.driving import save_figure, settle
 from tests.ui.views.plots import (
     IRIS,
     blobs,
@@ -45,7 +44,7 @@ def test_arrow_keys_turn_the_box_and_do_not_step_the_playback(studio):
 
 def test_axes_are_labelled_and_classes_named_at_their_centres_before_any_run(studio, tmp_path):
     view = show(studio, IRIS, "3D")
-    figure_writer(view.figure(), tmp_path / "box.svg")()
+    save_figure(view.figure(), tmp_path / "box.svg")
     drawing = (tmp_path / "box.svg").read_text("utf-8")
     assert [drawing.count(f"Component {number}") for number in (1, 2, 3)] == [1, 1, 1]
     assert drawing.count("versicolor") == 2  # in the legend, and in the box
