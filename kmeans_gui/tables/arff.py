@@ -14,6 +14,7 @@ from kmeans_gui.tables.cells import Cells, frame_of_rows, is_batch
 from kmeans_gui.tables.decoding import Text
 from kmeans_gui.tables.dialect import split_lines
 from kmeans_gui.tables.grid import Declared, Grid
+from kmeans_gui.tables.names import says_class, says_group
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.wording import quoted
 
@@ -61,11 +62,13 @@ def read_arff(text: Text, options: ReadOptions, token: Token | None, max_rows: i
         raise DataError(f"{text.name} has no rows after @data. Choose a file that holds data.")
     blocks.append(frame_of_rows(rows, len(attributes)))
     declared = {index: attribute.declared for index, attribute in enumerate(attributes) if attribute.declared}
-    # Weka takes the last attribute for the class, though some files name another so.
-    named = [index for index, attribute in enumerate(attributes) if attribute.name.lower() == "class"]
-    for index in named[:1] or [len(attributes) - 1]:
-        if attributes[index].is_nominal:
-            declared[index] = "class"
+    # Weka takes the last attribute for the class, but a telling name counts for more.
+    nominal = [index for index, attribute in enumerate(attributes) if attribute.is_nominal]
+    named = [
+        index for says in (says_class, says_group) for index in nominal[::-1] if says(attributes[index].name)
+    ]
+    if named or attributes[-1].is_nominal:
+        declared[named[0] if named else nominal[-1]] = "class"
     used = ReadOptions(decimal=options.decimal or ".", encoding=text.encoding, header=True)
     return Grid(
         [attribute.name for attribute in attributes], Cells(blocks), used, declared=declared, is_report=False

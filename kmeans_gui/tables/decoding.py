@@ -3,7 +3,6 @@
 import codecs
 import gzip
 import io
-import re
 import struct
 import zlib
 from collections.abc import Iterator
@@ -13,10 +12,8 @@ from kmeans_gui.errors import LimitError, ReadError
 from kmeans_gui.tables.bounds import check_unpacked
 
 _LONGEST_LINE = 64 * 2**20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_USUAL_NAMES = {"cp1252": "windows-1252"}
-_SAMPLE_BYTES = 4096
-_CONTROL = bytes([*range(9), *range(14, 26)])
+_LONGEST_RUN = 2**16
+_ENCODINGS = {"utf_8": "utf-8", "utf_16": "utf-16", "cp1252": "windows-1252"}
 
 
 class Text:
@@ -56,18 +53,15 @@ class Text:
     def _as_utf8(self, size: int) -> Iterator[bytes]:
         decoder = None
         for index, piece in enumerate(self._pieces(size)):
-            # Plain ASCII says nothing of the encoding, so the question waits for the first other byte.
+            # ASCII is UTF-8 already, and says nothing of the encoding.
             if self._encoding or not piece.isascii():
-                self._encoding = self._encoding or self._detect(piece)
+                self._encoding = self._encoding or _encoding_of(piece)
+                decoder = decoder or _decoder(self._encoding)
                 try:
-                    decoder = decoder or _decoder(self._encoding)
                     text = decoder.decode(piece, final=not piece)
                     piece = (text if index else text.lstrip("\ufeff")).encode()
                 except UnicodeError as error:
-                    raise self._not_text(f"is not {self._encoding} text throughout") from error
-            head = piece[:_SAMPLE_BYTES]
-            if index == 0 and len(head.translate(None, _CONTROL)) < 0.98 * len(head):
-                raise self._not_text("does not look like text")
+                    raise not_text(self.name, self._encoding) from error
             yield piece
 
     def _pieces(self, size: int) -> Iterator[bytes]:
@@ -78,8 +72,11 @@ class Text:
             stream = gzip.GzipFile(fileobj=self._file) if self._is_packed else self._file
             while piece := stream.read(size):
                 check_unpacked(self.name, stream.tell())
-                # Half a character would mislead the guess at the encoding.
-                yield piece if piece[-1:].isascii() else piece + stream.readline(_SAMPLE_BYTES)
+                # In every encoding in question, two ASCII bytes end a character.
+                end = piece[-2:]
+                while not end[-2:].isascii() and len(end) < _LONGEST_RUN and (more := stream.read(2)):
+                    end += more
+                yield piece + end[2:]
             yield b""
         except (gzip.BadGzipFile, EOFError, zlib.error, struct.error) as error:
             raise ReadError(
@@ -93,27 +90,22 @@ class Text:
         self._file.seek(max(self._size - 4, 0))
         return int.from_bytes(self._file.read(4), "little")
 
-    def _detect(self, piece: bytes) -> str:
-        from charset_normalizer import from_bytes  # slow to import, and most tables are ASCII
 
-        start = int(re.search(rb"[\x80-\xff]", piece).start())  # type: ignore[union-attr]
-        # Whole characters only: UTF-16 by an even length, the others by ending before an ASCII byte.
-        sample = re.match(rb"(?s)(?:..){1,%d}(?=[\x00-\x7f]|\Z)|.*" % _SAMPLE_BYTES, piece[start:])[0]  # type: ignore[index]
-        # A table is not prose, so no reading is rejected for looking messy; UTF-8 never decodes by chance.
-        fitting = {
-            name
-            for match in from_bytes(sample, cp_isolation=_ENCODINGS, threshold=99)
-            for name in match.could_be_from_charset
-        }
-        for name in _ENCODINGS:
-            if name in fitting:
-                return _USUAL_NAMES.get(name, name.replace("_", "-"))
-        raise self._not_text("does not look like text")
+def not_text(name: str, encoding: str) -> ReadError:
+    return ReadError(
+        f"{name} is not {encoding} text throughout. Name its encoding in the import options, or save the "
+        "table as CSV or xlsx."
+    )
 
-    def _not_text(self, fault: str) -> ReadError:
-        return ReadError(
-            f"{self.name} {fault}. Name its encoding in the import options, or save the table as CSV or xlsx."
-        )
+
+def _encoding_of(data: bytes) -> str:
+    from charset_normalizer import from_bytes  # slow to import, and most tables are ASCII
+
+    # A table is not prose, so the library is kept from judging how it reads.
+    match = from_bytes(
+        data, cp_isolation=list(_ENCODINGS), steps=1, chunk_size=1, threshold=99, preemptive_behaviour=False
+    ).best()
+    return _ENCODINGS[match.encoding if match else "utf_8"]
 
 
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:

@@ -9,7 +9,7 @@ from kmeans_gui.errors import DataError, ReadError
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.bounds import check_memory, check_shape, check_unpacked
 from kmeans_gui.tables.cells import Cells
-from kmeans_gui.tables.decoding import Text
+from kmeans_gui.tables.decoding import Text, not_text
 from kmeans_gui.tables.dialect import Dialect, candidates, split_lines
 from kmeans_gui.tables.grid import Grid
 from kmeans_gui.tables.layout import HEAD_ROWS, find_layout
@@ -20,6 +20,7 @@ from kmeans_gui.tables.threads import in_order
 CHUNK_BYTES = 4 * 2**20
 _HEAD_BYTES = 2**17
 _HEAD_LINES_AT_LEAST = 12
+_CONTROL = bytes([*range(9), *range(14, 26)])
 
 
 def read_delimited(
@@ -39,6 +40,8 @@ def read_head(text: Text, skip_rows: int) -> bytes:
     """The lines from which the separator and the layout are told."""
     lines: list[bytes] = []
     for chunk in text.chunks(_HEAD_BYTES):
+        if len(chunk.translate(None, _CONTROL)) < 0.98 * len(chunk):
+            raise not_text(text.name, text.encoding)
         lines += chunk.splitlines(keepends=True)
         if len(lines) >= skip_rows + _HEAD_LINES_AT_LEAST:
             break

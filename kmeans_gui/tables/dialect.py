@@ -66,7 +66,8 @@ def split_lines(chunk: bytes) -> list[str]:
 
 
 def is_comment(cells: list[str]) -> bool:
-    return bool(cells) and re.match(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//)", cells[0]) is not None
+    """A rule drawn across the page counts as one, but an error such as #N/A does not."""
+    return bool(cells) and re.match(r"\s*(#(?!N/A|[A-Z/0]+[!?])|%|//|[-=_+]{5,}\s*$)", cells[0]) is not None
 
 
 def usual_width(rows: list[list[str]]) -> int:

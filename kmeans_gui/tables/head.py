@@ -52,6 +52,8 @@ class Head:
                     break
                 start = index + 1
             return header, start
+        if above and self._names_numbered_rows(self.rows[above[-1]]):
+            return above[-1], solid
         if above and self._is_misfit(self.rows[above[-1]]):
             is_data = any(map(is_number, self.rows[above[-1]]))
             return (None, above[-1]) if is_data else (above[-1], above[-1] + 1)
@@ -81,11 +83,12 @@ class Head:
         elif row[0].startswith("# ") and not row[0].startswith("# of "):
             row = [row[0][2:], *row[1:]]
         # R writes neither a name nor a separator for its row names.
-        if len(row) == self.width - 1 and any(cells[-1].strip() for cells in self._body):
-            firsts = [cells[0] for cells in self._body]
-            if len(set(firsts)) == len(firsts) and not any(map(FRACTION.fullmatch, firsts)):
-                return ["", *row]
-        return row
+        is_short = len(row) == self.width - 1 and any(cells[-1].strip() for cells in self._body)
+        return ["", *row] if is_short and self._may_have_row_names() else row
+
+    def _may_have_row_names(self) -> bool:
+        firsts = [cells[0] for cells in self._body]
+        return len(set(firsts)) == len(firsts) and not any(map(FRACTION.fullmatch, firsts))
 
     def _count(self, row: Row) -> tuple[int, int]:
         """The numbers and the words that a row has in the numeric columns."""
@@ -129,26 +132,26 @@ class Head:
         """How well a row would serve as the names.
 
         Of equals the upper wins, since the lower is units or data, unless it is set apart, is a
-        sentence, or repeats the names of groups.
+        sentence, or repeats the names of groups. Between blanks, a title may have just the right
+        number of words.
         """
         row = self._aligned(index)
         is_apart = not all(map(fill, self.rows[index:lowest]))
         is_sentence = row[-1].startswith(" ") and not self.rows[lowest][-1].startswith(" ")
+        is_title = self._separator == BLANKS and index < lowest and not _is_units(self.rows[lowest])
         distinct = len({cell.strip() for cell in row if cell.strip()})
         return (
             -self._count(row)[0],
             distinct,
-            not (is_apart or is_sentence),
+            not (is_apart or is_sentence or is_title),
             index if distinct < fill(row) else -index,
         )
 
     def _is_subheader(self, row: Row) -> bool:
         """A row under the names that is not data. One stray word is just an unreadable cell."""
         numbers, words = self._count(row)
-        cells = [cell.strip() for cell in row if cell.strip()]
-        is_units = all(len(cell) < 40 and _UNIT.fullmatch(cell) for cell in cells)
-        is_bracketed = all(cell[0] in "([" for cell in cells if is_word(cell))
-        return not numbers and (words > 1 or (is_units and (words > 0 or is_bracketed)))
+        is_bracketed = all(cell.strip()[0] in "([" for cell in row if is_word(cell))
+        return not numbers and (words > 1 or (_is_units(row) and (words > 0 or is_bracketed)))
 
     def _is_misfit(self, row: Row) -> bool:
         """Names or data, but too many or too few. Counting the row in gets the mismatch reported."""
@@ -157,6 +160,11 @@ class Head:
         if any(map(is_number, row)):
             return len(row) >= self.width - 1 and (self._separator != BLANKS or all(map(is_number, row)))
         return self._separator != BLANKS
+
+    def _names_numbered_rows(self, row: Row) -> bool:
+        """Where row numbers are the only numbers, a header shows just by the gap above them."""
+        has_corner = len(row) == self.width == fill(row) + 1 and not row[0].strip()
+        return has_corner and self._numeric == [0] and self._may_have_row_names()
 
     def _is_sparse_data(self, row: Row) -> bool:
         is_title = fill(row) == 1 and " " in row[0].strip()
@@ -175,6 +183,10 @@ class Head:
 
 def _is_numeric(cells: list[str]) -> bool:
     return sum(map(is_number, cells[-8:])) >= 6 or 0 < sum(map(is_number, cells)) >= sum(map(is_word, cells))
+
+
+def _is_units(row: Row) -> bool:
+    return all(len(cell) < 40 and _UNIT.fullmatch(cell) for cell in map(str.strip, row) if cell)
 
 
 def _is_detail(row: Row) -> bool:

@@ -13,6 +13,7 @@ HEAD_ROWS = 300
 
 _ORANGE_TYPES = re.compile(r"|[cdst]|continuous|discrete|string|time|text|\S+( \S+)+")
 _ORANGE_FLAGS = re.compile(r"[cmiw]|class|meta|ignore|weight|\S+=\S*")
+_ORANGE_PREFIX = re.compile(r"(?=[^#])([cmi]?)([CDST]?)#(?=[^\W\d])")
 
 
 @dataclass(frozen=True)
@@ -40,7 +41,7 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     names = head.names(header)
     if (declared := _orange_declarations(rows[header + 1 : header + 3])) is not None:
         return Layout(names, header, header + 3, _notes(head, header, header), declared)
-    return Layout(names, header, start, _notes(head, header, start))
+    return Layout(names, header, start, _notes(head, header, start), _orange_prefixes(names))
 
 
 def _overruled(head: Head, options: ReadOptions) -> tuple[int | None, int]:
@@ -79,6 +80,16 @@ def _orange_declarations(rows: list[Row]) -> dict[int, Declared] | None:
         and all(_ORANGE_FLAGS.fullmatch(flag) for cell in flags for flag in cell)
     ):
         return None
+    return _declared(types, flags)
+
+
+def _orange_prefixes(names: Row) -> dict[int, Declared]:
+    """Orange may also put a flag and a type before each name, as in cD#species."""
+    prefixes = [found.groups() if (found := _ORANGE_PREFIX.match(name)) else ("", "") for name in names]
+    return _declared([kind.lower() for _, kind in prefixes], [flag.split() for flag, _ in prefixes])
+
+
+def _declared(types: Row, flags: list[list[str]]) -> dict[int, Declared]:
     declared: dict[int, Declared] = {}
     for index, kind in enumerate(types):
         if kind not in ("", "c", "continuous"):

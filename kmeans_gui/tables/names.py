@@ -3,9 +3,13 @@
 import re
 from functools import lru_cache
 
+_INDIVIDUALS = (
+    "customer|client|user|patient|student|employee|subject|subj|participant|respondent|individual|person"
+    "|household|firm|store|sample|specimen"
+)
 _OWNERS = (
-    "customer|cust|client|user|member|order|product|item|store|account|patient|student|employee|row|record"
-    "|sample|subject|case|object|movie|session|transaction|invoice"
+    f"{_INDIVIDUALS}|cust|emp|member|passenger|player|order|product|item|account|row|record|seq|case|object"
+    "|movie|track|session|transaction|invoice|loan|policy|ticket"
 )
 _IDENTIFIER = re.compile(
     r"\b(id|ids|uid|uuid|guid|identifier|sku|isbn|ssn|ean|upc|barcode|fips|geoid)\b"
@@ -19,7 +23,7 @@ _PHONE = re.compile(r"\b(phone|telephone|tel|mobile|fax)\b")
 _DATE = re.compile(
     r"(?<!to )\b(date|datetime|timestamp|dob|birthday|birthdate|datum|fecha)$|^(date|dt|fecha) "
 )
-_CALENDAR = re.compile(r"^(year|yr|month|day|weekday|jahr|année|año|ano)$")
+_CALENDAR = re.compile(r"^(year|yr|quarter|qtr|month|day|weekday|jahr|année|año|ano)$")
 _EVENT = re.compile(r"\b(created|updated|modified|joined|hired|sign ?up|registered|born|since)( at| on)?$")
 _TIME = re.compile(r"\b(time|ts|epoch|start|end|at)$")
 _CLASS = re.compile(r"\b(class|classes|label|labels|target|truth|classe|klasse|clase)( (id|code|name))?$")
@@ -40,6 +44,11 @@ def _words(name: str) -> str:
 
 def says_identifier(name: str) -> bool:
     return bool(_IDENTIFIER.search(_words(name)))
+
+
+def says_individual(name: str) -> bool:
+    """Whole numbers under "patient" say which one. Under "patients" they count."""
+    return bool(re.fullmatch(_INDIVIDUALS, _words(name)))
 
 
 def says_postal_code(name: str) -> bool:

@@ -9,7 +9,7 @@ FRACTION = re.compile(r"\s*-?[0-9]*[.,][0-9]+\s*")
 
 _PERIOD = re.compile(r"\s*(1[89]|2[01])[0-9]{2}((0[1-9]|1[0-2])([0-3][0-9])?)?\s*")  # 2024, 202401, 20240131
 _PLAIN = re.compile(r"\s*[0-9]{1,9}(\.[0-9]{1,9})?\s*")
-# So many numbers are not evenly spaced by chance.
+# So many numbers are not in order, or evenly spaced, by chance.
 _SURELY_EVEN = 6
 
 
@@ -30,9 +30,11 @@ def numbers_are_names(row: list[str], below: list[list[str]], numeric: list[int]
         return is_unlike and (len(values) > 1 or (stands_out and is_word(row[0])))
     if not steps or any(_steps(_values(cells, columns)) == steps for cells in below):
         return False
+    has_corner = not row[0].strip() and all(cells[0].strip() for cells in below)
+    if has_corner and len(values) >= _SURELY_EVEN:
+        return True
     if not _is_even(steps):
         return stands_out and 0 in numeric and is_word(row[0])
-    has_corner = not row[0].strip() and all(cells[0].strip() for cells in below)
     if values[:2] == [0, 1] and (stands_out or has_corner):
         return True
     return len(values) >= _SURELY_EVEN or (

@@ -118,10 +118,15 @@ def tally_words(cells: Cells, columns: list[int], token: Token | None) -> dict[i
     return words
 
 
+def labels_of(values: pl.Series) -> list[str]:
+    """The class that each text stands for. Those that look the same on screen are the same."""
+    return values.str.strip_chars().str.normalize("NFC").to_list()
+
+
 def _few_values(cells: pl.Series) -> list[str] | None:
     # The first rows nearly always show when there are many. The margin is for marks of a missing cell.
     for part in (cells.head(1000), cells):
         values = part.unique().drop_nulls()
         if len(values) > 2 * MAX_CATEGORIES:
             return None
-    return [value.strip() for value in values.to_list()]
+    return labels_of(values)

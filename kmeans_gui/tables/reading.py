@@ -20,7 +20,8 @@ from kmeans_gui.tables.delimited import dialects, head_rows, read_delimited, rea
 from kmeans_gui.tables.grid import Grid, unique_names
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.table import Table
-from kmeans_gui.tables.workbook import read_workbook, sheet_names
+from kmeans_gui.tables.threads import abandonable
+from kmeans_gui.tables.workbook import Workbook
 
 PASTED = "Pasted cells"
 
@@ -80,7 +81,7 @@ def _grid(source: Path | str, options: ReadOptions, token: Token | None, max_row
         start = _first_bytes(source)
         if start.startswith(_WORKBOOK_STARTS):
             with damage_reported(source.name, "a workbook"):
-                return read_workbook(source, options, token)
+                return abandonable(lambda: Workbook(source, options).grid(only_top=bool(max_rows)), token)
         if start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t |\r\n":
             with damage_reported(source.name, "a Parquet file"):
                 return typed.read_parquet(source.name, source, token, max_rows)
@@ -144,7 +145,7 @@ def _raw_preview(source: Path | str, options: ReadOptions, rows: int, problem: s
     with suppress(StudioError):
         if isinstance(source, Path) and _first_bytes(source).startswith(_WORKBOOK_STARTS):
             with damage_reported(source.name, "a workbook"):
-                return Preview((), [], options, sheet_names(source), problem)
+                return Preview((), [], options, Workbook(source, options).sheet_names, problem)
         with _text(source, options) as text:
             head = read_head(text, options.skip_rows or 0)
             dialect = dialects(head, options)[0]

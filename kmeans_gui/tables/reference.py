@@ -44,7 +44,7 @@ def find_reference(table: Table, columns: list[Column], features: set[str]) -> F
         column for column in usable[::-1] if is_headerless and column.name in ends and _is_code(table, column)
     ]
     choices = (
-        ([column for column in usable if column.declared == "class"], "the file declares it as the class"),
+        ([column for column in namable if column.declared == "class"], "the file declares it as the class"),
         ([column for column in namable if names.says_class(column.name)], "a class, by its name"),
         ([column for column in namable if names.says_group(column.name)], "a class, by its name"),
         (text, "text with few values"),

@@ -11,6 +11,7 @@ from kmeans_gui.tables.reference import find_reference, is_few_valued
 from kmeans_gui.tables.table import Column, Table
 
 _FLAG_VALUES = 3
+_INDIVIDUALS = 10  # with fewer values, "household" is more likely a size
 # Fewer rows than these show a pattern only by chance.
 _ROWS_FOR_A_COUNT = 5
 _ROWS_FOR_A_FLAG = 10
@@ -24,7 +25,6 @@ _FREE_TEXT = "free text"
 _DATE = "date or time"
 _DECLARED = {
     "class": "the file declares it as a target",
-    "category": "the file declares it as categories",
     "ignored": "the file marks it as not for analysis",
     "date": _DATE,
 }
@@ -82,13 +82,17 @@ def _never_a_feature(table: Table, column: Column) -> str | None:
             return "postal code"
         if names.says_identifier(column.name) or (names.says_phone(column.name) and (column.low or 0) > 1e5):
             return _IDENTIFIER
+    if column.is_whole and (column.n_values or np.inf) > _INDIVIDUALS and names.says_individual(column.name):
+        return _IDENTIFIER
     if not column.is_numeric and column.declared != "date":
         return f"text with {column.n_values} values" if is_few_valued(table, column) else _FREE_TEXT
-    return _DECLARED[column.declared] if column.declared else None
+    return _DECLARED.get(column.declared or "")
 
 
 def _is_named_date(column: Column) -> bool:
-    """A date held as a number: the name suggests one, and the values are in range for it."""
+    """The name suggests a date and, if the values are numbers, they are in range for one."""
+    if not column.is_numeric:
+        return names.says_date(column.name)
     low, high = column.low or 0, column.high or 0
     if low <= 1000:
         return False
@@ -139,6 +143,8 @@ def _counts_rows(values: np.ndarray) -> bool:
 
 
 def _flag(table: Table, column: Column) -> str | None:
+    if column.declared == "category":
+        return "the file declares it as categories"
     if table.n_rows >= _ROWS_FOR_A_FLAG and column.is_whole and (column.n_values or np.inf) <= _FLAG_VALUES:
         return f"a flag or code with {column.n_values} values"
     return None
@@ -159,8 +165,8 @@ def _costly_columns(table: Table, candidates: list[Column]) -> tuple[dict[str, s
             complete = remaining
         else:
             costly[column.name] = f"{_share(table, column)} empty, which would cost most of the rows"
-    # Gaps scattered over all the columns are better filled than answered by dropping most columns.
-    is_scattered = 2 * len(costly) > len(candidates) and 4 * sparse[-1].missing < table.n_rows
+    # Where no column is sparse, filling the gaps loses less than dropping columns and rows alike.
+    is_scattered = costly and 4 * sparse[-1].missing < table.n_rows
     return ({}, "median") if is_scattered else (costly, "skip")
 
 

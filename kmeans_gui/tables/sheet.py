@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 import fastexcel
 import polars as pl
@@ -9,79 +10,73 @@ import polars as pl
 from kmeans_gui.tables.bounds import check_shape
 from kmeans_gui.tables.cells import Cells, as_text, text_rows
 from kmeans_gui.tables.grid import Grid
-from kmeans_gui.tables.layout import HEAD_ROWS, Layout, find_layout
+from kmeans_gui.tables.layout import HEAD_ROWS, find_layout
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.trimming import empty_rows_note, without_empty_rows
 from kmeans_gui.tables.wording import quoted
 
-# fastexcel puts this after a repeated name, and in place of an absent one. Nobody can type it.
-_MADE_UP = "\x1f"
 _DAY = r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
 _MIDNIGHT = rf"^({_DAY}) 00:00:00$"
 
 
 class Sheet:
-    """Loading is nearly all the cost, so it is done once, on the bet that the first row holds names.
+    """A sheet's first rows say where its data starts, and the library can then give each column a type."""
 
-    Only if that lost something is the sheet loaded again.
-    """
+    def __init__(self, tops: fastexcel.ExcelReader, name: str, options: ReadOptions) -> None:
+        """`tops` need hold no more of the sheet than its first rows."""
+        self.name, self._options = name, replace(options, separator=None)
+        top = self._load(tops, skip_rows=0, n_rows=(options.skip_rows or 0) + HEAD_ROWS, dtypes="string")
+        self.is_visible = top.visible == "visible"
+        self._places = _places(top)
+        rows = text_rows(pl.DataFrame(top)) if top.width else []
+        self._layout = find_layout(rows, self._options)
+        self.first_rows = [row for row in rows[self._layout.start :] if "".join(row).strip()]
 
-    def __init__(self, book: fastexcel.ExcelReader, name: str, may_have_markers: bool) -> None:
-        self._book, self._name, self._may_have_markers = book, name, may_have_markers
-        self._top_rows = 1  # those that the library takes as names
-        self._body, self.is_visible = self._load()
-
-    def grid(self, options: ReadOptions) -> Grid | None:
-        """None if the sheet has no rows of data."""
-        top = [name.partition(_MADE_UP)[0] for name in self._body.columns]
-        layout = self._layout([top], options)
-        # As a name, a number loses its type and a date is dropped.
-        if top and (layout.start == 0 or (layout.start == 1 and not all(top[1:]))):
-            self._top_rows = 0
-            self._body, _ = self._load()
-            layout = self._layout([], options)
-        columns = self._columns(layout.start - self._top_rows) if layout.names else []
+    def grid(self, book: fastexcel.ExcelReader, may_have_markers: bool) -> Grid:
+        layout = self._layout
+        body = self._load(book, skip_rows=layout.start)
+        columns = self._columns(book, pl.DataFrame(body), may_have_markers)
         data = pl.DataFrame({str(index): _with_dates(cells) for index, cells in enumerate(columns)})
-        if data.is_empty() or (filled := without_empty_rows(data)).is_empty():
-            return None
-        names = [re.sub(_MIDNIGHT, r"\1", name) for name in layout.names]
-        used = ReadOptions(
-            self._name, None, options.decimal, None, layout.header is not None, layout.skip_rows
+        filled = without_empty_rows(data)
+        # Cells further down may lie outside the columns of the first rows.
+        shift = self._places[0] - _places(body)[0]
+        names = [""] * shift + [re.sub(_MIDNIGHT, r"\1", name) for name in layout.names]
+        return Grid(
+            names + [""] * (data.width - len(names)),
+            Cells.of(filled),
+            ReadOptions(
+                self.name, None, self._options.decimal, None, layout.header is not None, layout.skip_rows
+            ),
+            layout.notes + empty_rows_note(data.height - filled.height),
+            declared={index + shift: kind for index, kind in layout.declared.items()},
         )
-        notes = layout.notes + empty_rows_note(data.height - filled.height)
-        return Grid(names, Cells.of(filled), used, notes, declared=layout.declared)
 
-    def _load(self, dtypes: "fastexcel.DTypeMap | None" = None) -> tuple[pl.DataFrame, bool]:
-        loaded = self._book.load_sheet(
-            self._name,
-            header_row=0 if self._top_rows else None,
-            skip_rows=0,
-            dtypes=dtypes,
-            schema_sample_rows=None,
-            duplicate_column_separator=_MADE_UP,
-            unnamed_column_prefix=_MADE_UP,
+    def _load(self, book: fastexcel.ExcelReader, **how: Any) -> fastexcel.ExcelSheet:
+        loaded: fastexcel.ExcelSheet = book.load_sheet(
+            self.name, header_row=None, schema_sample_rows=None, **how
         )
-        check_shape(f"Sheet {quoted(self._name)}", loaded.height, loaded.width)
-        return pl.DataFrame(loaded) if loaded.width else pl.DataFrame(), loaded.visible == "visible"
+        check_shape(f"Sheet {quoted(self.name)}", loaded.height, loaded.width)
+        return loaded
 
-    def _layout(self, top: list[list[str]], options: ReadOptions) -> Layout:
-        head = text_rows(self._body.head((options.skip_rows or 0) + HEAD_ROWS))
-        return find_layout(top + head, replace(options, separator=None))
-
-    def _columns(self, start: int) -> list[pl.Series]:
-        body = self._body.slice(start)
+    def _columns(
+        self, book: fastexcel.ExcelReader, body: pl.DataFrame, may_have_markers: bool
+    ) -> list[pl.Series]:
         # Among numbers fastexcel drops text such as NA, and among text it rounds numbers to nine decimals.
-        again: fastexcel.DTypeMap = {}
+        again = {}
         for cells in body:
             if cells.dtype == pl.String and _may_be_rounded(cells):
                 again[cells.name] = "float"
-            elif cells.dtype != pl.String and cells.has_nulls() and self._may_have_markers:
+            elif cells.dtype != pl.String and cells.has_nulls() and may_have_markers:
                 again[cells.name] = "string"
-        other = self._load(again)[0].slice(start) if again else body
+        other = pl.DataFrame(self._load(book, skip_rows=self._layout.start, dtypes=again)) if again else body
         return [
             _merged(cells, second) if cells.name in again else _without_noise(cells)
             for cells, second in zip(body, other, strict=True)
         ]
+
+
+def _places(sheet: fastexcel.ExcelSheet) -> list[int]:
+    return [column.absolute_index for column in sheet.selected_columns]
 
 
 def _may_be_rounded(cells: pl.Series) -> bool:

@@ -16,7 +16,7 @@ from kmeans_gui.tables.cells import Cells, as_text
 from kmeans_gui.tables.grid import Declared
 from kmeans_gui.tables.notation import ABSENT, is_absent
 from kmeans_gui.tables.options import ReadOptions
-from kmeans_gui.tables.parsing import Numbers
+from kmeans_gui.tables.parsing import Numbers, labels_of
 from kmeans_gui.tables.wording import listed, quoted
 
 
@@ -135,7 +135,7 @@ class Table:
         else:
             cells = self._text(name, token)
             values = cells.drop_nulls().unique()
-            labels = values.str.strip_chars().str.normalize("NFC").to_list()
+            labels = labels_of(values)
             classes = sorted(set(labels).difference(ABSENT), key=_natural)
         if not classes:
             return (), np.full(self.n_rows, -1, np.int32)

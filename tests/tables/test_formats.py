@@ -48,6 +48,18 @@ def test_an_accent_far_into_a_file_is_decoded(read):
     assert read(("name,x\n" + "a,1\n" * 50_000 + "é,2\n").encode("cp1252")).text("name", -1) == ["é"]
 
 
+@pytest.mark.parametrize("name", ["°C", "\u00a0x", "µg/m³ €", "é coding: cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_symbols_do_not_mislead_the_choice_of_encoding(read, name, encoding):
+    assert read(f"{name},b\n1%,-2\n".encode(encoding)).columns[0].written_name == name
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_long_file_dense_with_other_scripts_is_decoded(read, encoding):
+    table = read(("\ufeffname,x\n" + "北京😀é北京😀é,1\n" * 20_000).encode(encoding))
+    assert table.text("name") == ["北京😀é北京😀é"] * 20_000
+
+
 def test_another_encoding_can_be_named(read):
     assert read("имя,x\nя,1\n".encode("cp1251"), encoding="cp1251").text("имя") == ["я"]
 
@@ -75,6 +87,27 @@ def test_orange_flags_give_the_roles(read):
 def test_a_measured_target_in_an_orange_file_is_never_clustered(read):
     table = read("x\tprice\nc\tc\n\tclass\n1.5\t7.5\n2\t9.25\n", "t.tab")
     assert propose(table).selection.features == ("x",)
+
+
+def test_orange_prefixes_give_the_roles(read):
+    selection = propose(read("C#x,mC#lat,cD#grade,S#1\n1.5,3.5,7,2\n2,4.5,9,6\n")).selection
+    assert (selection.features, selection.reference) == (("C#x", "S#1"), "cD#grade")
+
+
+def test_a_target_of_many_whole_numbers_is_no_reference(read):
+    rows = "".join(f"{n * n}.5\t{n * 70}\n" for n in range(50))
+    selection = propose(read("x\tprice\nc\tc\n\tclass\n" + rows, "t.tab")).selection
+    assert (selection.features, selection.reference) == (("x",), None)
+
+
+def test_declared_codes_are_clustered_where_there_is_no_measurement(read):
+    selection = propose(read("fins\tlegs\ttype\nd\td\td\n\t\tclass\n1\t0\t1\n0\t4\t2\n", "t.tab")).selection
+    assert (selection.features, selection.reference) == (("fins", "legs"), "type")
+
+
+def test_in_arff_a_telling_name_beats_the_last_place(read):
+    head = "@relation r\n@attribute species {a,b}\n@attribute x real\n@attribute sex {f,m}\n@data\n"
+    assert propose(read(head + "a,1,f\nb,2,m\n")).selection.reference == "species"
 
 
 def test_parquet_of_every_type_opens(tmp_path, cells):
@@ -112,7 +145,8 @@ def test_pasted_cells_open(cells):
         (b"", DataError, "is empty"),
         (b" \n\n", DataError, "is empty"),
         (b"a,b\n", DataError, "no rows"),
-        (bytes(range(256)) * 4, ReadError, "not look like text"),
+        (bytes(range(256)) * 4, ReadError, "not utf-8 text"),
+        (b"\0\1\2" * 99, ReadError, "not utf-8 text"),
         (b'[{"a": 1}]', DataError, "JSON"),
         (b"<!DOCTYPE html>\n<p>1,2</p>", DataError, "web page"),
         (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-12], ReadError, "damaged"),

@@ -118,6 +118,12 @@ def test_a_clean_file_has_nothing_to_report(read):
         ("name,sales\nShell,380\nBP,240\nEni,130\nTotal,260.5\n", ["name", "sales"], 4),
         ("name,size\nash,1\nelm,2\nfir,\n", ["name", "size"], 3),
         ("x,y\n1,2\n2,7\n3,1\n4,4\n5,9\n15,23\n", ["x", "y"], 5),
+        (",colour,shape\n1,red,round\n2,blue,flat\n", ["column 1", "colour", "shape"], 2),
+        (",red\n1.5,blue\n2.5,red\n", ["column 1", "column 2"], 3),
+        (",1.5,2,3,5,8,9\n71,0,0,1,0,4,2\n70,3,0,1,1,0,2\n", ["column 1", *["1.5", "2", "3", "5", "8", "9"]], 2),
+        ("Tree survey\nwidth depth\n1.5 2\n3.5 4\n", ["width", "depth"], 2),
+        ("width depth\nm cm\n1.5 2\n3.5 4\n", ["width", "depth"], 2),
+        ("=======\nx y\n-------\n1.5 2\n3.5 4\n-------\n", ["x", "y"], 2),
         ("name,x\n#1 fan,2\n#2 fan,3\n", ["name", "x"], 2),
     ],
 )

@@ -27,6 +27,9 @@ def with_gaps(values, rows):
         ("CustomerID", UNIQUE, "identifier"),
         ("order_no", UNIQUE, "identifier"),
         ("userid", UNIQUE, "identifier"),
+        ("patient", np.arange(N) // 4, "identifier"),
+        ("quarter", np.arange(N) % 4 + 1, "date"),
+        ("date", [f"Jan {2000 + n}" for n in range(N)], "date"),
         ("phone", UNIQUE + 5_550_000, "identifier"),
         ("x", [f"{value:06}" for value in UNIQUE], "leading zeros"),
         ("x", [f"{value}{value}{value}{value}" for value in UNIQUE], "too long"),
@@ -58,6 +61,7 @@ def test_what_is_no_measurement_is_left_out_with_its_reason(name, values, reason
     "name",
     [
         "income",
+        "patients",
         "amount paid",
         "NumPurchases",
         "no of rooms",
@@ -124,3 +128,14 @@ def test_gaps_scattered_over_every_column_are_filled():
     columns = {f"x{index}": with_gaps(SIZE, slice(index, N, 20)) for index in range(20)}
     selection = propose(table_from_columns("table", columns)).selection
     assert (len(selection.features), selection.missing) == (20, "median")
+
+
+def test_columns_with_a_few_gaps_each_are_filled_rather_than_dropped():
+    gappy = {f"x{index}": with_gaps(SIZE, slice(index, N, 10)) for index in range(6)}
+    selection = beside_measurements(**gappy).selection
+    assert (len(selection.features), selection.missing) == (8, "median")
+
+
+def test_texts_that_look_the_same_count_as_one_value():
+    table = table_from_columns("table", {"town": ["Zo\u00eb", "Zoe\u0308", " Zo\u00eb", "Ur"]})
+    assert table.column("town").n_values == len(table.categories("town")[0]) == 2

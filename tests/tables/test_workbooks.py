@@ -1,7 +1,9 @@
 import datetime
+import zipfile
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from kmeans_gui.errors import LimitError, ReadError
 from kmeans_gui.tables.options import ReadOptions
@@ -97,6 +99,34 @@ def test_a_stray_cell_far_away_is_refused_but_far_formatting_is_not(tmp_path):
     workbook.save(tmp_path / "book.xlsx")
     with pytest.raises(LimitError, match="stray cells"):
         read_table(tmp_path / "book.xlsx")
+
+
+def test_a_sheet_that_understates_its_size_is_still_refused(book, tmp_path):
+    with zipfile.ZipFile(book(data=TABLE)) as honest, zipfile.ZipFile(tmp_path / "lying.xlsx", "w") as lying:
+        for member in honest.namelist():
+            xml = honest.read(member).replace(b'r="C7"', b'r="XFD1048576"')
+            lying.writestr(member, xml.replace(b"<sheetViews>", b'<dimension ref="A1:C7"/><sheetViews>'))
+    with pytest.raises(LimitError, match="stray cells"):
+        read_table(tmp_path / "lying.xlsx")
+
+
+def test_a_long_sheet_is_read_whole_under_its_title_and_previewed_from_its_top(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "long.xlsx") as workbook:
+        chart = workbook.add_chart({"type": "bar"})
+        chart.add_series({"values": "=data!$B$4:$B$9"})
+        workbook.add_chartsheet().set_chart(chart)
+        sheet = workbook.add_worksheet("data")
+        sheet.write("B1", "A survey")
+        sheet.write_row("B3", ["x", "y"])
+        sheet.write_column("B4", [n / 7 for n in range(5000)])
+        sheet.write_column("C4", range(5000))
+        sheet.write("A5000", "left")
+        sheet.write("D5001", "right")
+    table = read_table(tmp_path / "long.xlsx")
+    assert [column.name for column in table.columns] == ["column 1", "x", "y", "column 4"]
+    assert table.numbers("x") == pytest.approx([n / 7 for n in range(5000)], rel=1e-15)
+    assert (table.text("column 1")[4996], table.text("column 4")[4997]) == ("left", "right")
+    assert preview(tmp_path / "long.xlsx").names == ("x", "y")
 
 
 def test_the_content_decides_the_format_not_the_extension(book, read):
