@@ -8,6 +8,8 @@ import numpy as np
 Pixel = tuple[float, float]
 Range = tuple[float, float]
 
+_SUFFIXES = {6: "M", 9: "bn"}
+
 
 @dataclass(frozen=True)
 class Viewport:
@@ -77,13 +79,19 @@ def padded(low: float, high: float, share: float = 0.05) -> Range:
 def ticks(span: Range, most: int) -> dict[float, str]:
     """At most `most` round values to label an axis with, each with just enough digits."""
     low, high = span
-    power = 10 ** np.floor(np.log10((high - low) / max(most, 1)))
-    for step in power * np.array([1, 2, 5, 10, 20, 50]):
+    unit = 10 ** np.floor(np.log10((high - low) / max(most, 1)))
+    for step in unit * np.array([1, 2, 5, 10, 20, 50]):
         values = (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0).tolist()
         if len(values) <= most:
             break
     last_digit = int(np.floor(np.log10(step * 1.01)))
     first_digit = int(np.log10(max(abs(low), abs(high))) // 1)
+    power = first_digit // 3 * 3
+    if power in _SUFFIXES and last_digit >= power - 2:
+        decimals = max(0, power - last_digit)
+        return {
+            value: f"{value / 10**power:.{decimals}f}{_SUFFIXES[power]}" if value else "0" for value in values
+        }
     if first_digit > -5 and last_digit < 7:
         return {value: f"{value:,.{max(0, -last_digit)}f}" for value in values}
     return {value: f"{value:.{max(1, first_digit - last_digit + 1)}g}" for value in values}

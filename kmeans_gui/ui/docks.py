@@ -1,12 +1,28 @@
 """The panels around the plot, and where they stand."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QTabWidget, QWidget
+from PySide6.QtWidgets import QDockWidget, QHBoxLayout, QMainWindow, QTabWidget, QWidget
 
 from kmeans_gui.ui import preferences
+from kmeans_gui.ui.widgets import Line, flat_button
 
 _LEFT, _RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
 _AREAS = {"Data": _LEFT, "Parameters": _LEFT, "Result": _RIGHT, "Convergence": _RIGHT, "Steps": _RIGHT}
+
+
+def _title_bar(dock: QDockWidget) -> QWidget:
+    """Qt's own has buttons that are lost on a dark background."""
+    bar, title = QWidget(), Line(bold=True)
+    title.setText(dock.windowTitle())
+    dock.windowTitleChanged.connect(title.setText)
+    close = flat_button("✕", "Close the panel", "Close this panel. View > Panels brings it back.", dock.close)
+    close.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    close.setFixedHeight(title.sizeHint().height() + 4)
+    row = QHBoxLayout(bar)
+    row.setContentsMargins(8, 2, 4, 0)
+    row.addWidget(title, 1)
+    row.addWidget(close)
+    return bar
 
 
 class Docks:
@@ -20,6 +36,7 @@ class Docks:
         for title, dock in self.all.items():
             dock.setObjectName(title)
             dock.setWidget(panels[title])
+            dock.setTitleBarWidget(_title_bar(dock))
             dock.hide()
 
     def reveal(self) -> None:

@@ -20,7 +20,6 @@ _SHAPES = {
     "last": ("M18 6v12M6 7l8 5-8 5z", True),
     "back": ("M15 6l-6 6 6 6", False),
     "forward": ("M9 6l6 6-6 6", False),
-    "close": ("M7 7l10 10M17 7L7 17", False),
 }
 
 

@@ -9,7 +9,6 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from kmeans_gui import APP_NAME
-from kmeans_gui.plurals import count
 from kmeans_gui.ui import preferences
 from kmeans_gui.ui.controller import Controller
 from kmeans_gui.ui.docks import Docks
@@ -29,7 +28,6 @@ from kmeans_gui.ui.panels.welcome import Welcome
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.ui.tabs import Tabs
-from kmeans_gui.ui.widgets import elide, literal
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.opening import Opened
@@ -127,9 +125,6 @@ class MainWindow(QMainWindow):
         table = self.session.table
         assert table
         self.setWindowTitle(f"{(self.keeper.path or table).name} – {APP_NAME}")
-        self.docks.all["Data"].setWindowTitle(
-            literal(f"Data: {elide(table.name, 18)}, {count(table.n_rows, 'row')}")
-        )
 
     @Slot(object)
     def _fit_player_to(self, view: View) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QMimeData, QObject, Qt, Slot
 from PySide6.QtWidgets import QApplication, QWidget
 
 from kmeans_gui.tables.options import ReadOptions
+from kmeans_gui.tables.samples import Sample
 from kmeans_gui.ui import dialogs, preferences
 from kmeans_gui.ui.controller import Controller
 from kmeans_gui.ui.keeper import Keeper
@@ -70,6 +71,8 @@ class Opener(QObject):
     def _note_opened(self, opened: Opened) -> None:
         self.can_reread = isinstance(opened.source, Path | str) and opened.project_path is None
         self._messages.dismiss()
+        if isinstance(opened.source, Sample):
+            self._controller.session.said.emit(opened.source.description)
         if isinstance(opened.source, Path):
             preferences.add_recent(opened.source)
             dialogs.start_in(opened.source.absolute().parent)

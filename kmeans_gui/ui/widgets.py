@@ -6,12 +6,14 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QPalette, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QToolButton, QWidget
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
+from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QToolButton, QWidget
 
 from kmeans_gui.ui import theme
 
 Control = TypeVar("Control", bound=QWidget)
+
+_BRIEF_NAME = 22
 
 
 def tooltip(text: str) -> str:
@@ -28,8 +30,15 @@ def elide(text: str, length: int) -> str:
     """At most `length` characters. The middle goes, because long names often differ only at the end."""
     if len(text) <= length:
         return text
-    tail = (length - 1) // 3
+    tail = (length - 1) // 2
     return f"{text[: length - 1 - tail]}…{text[len(text) - tail :]}"
+
+
+def brief(sentence: str, names: Sequence[str]) -> str:
+    """`sentence` with the long ones among these names shortened, so that more of it can be seen."""
+    for name in sorted((name for name in names if len(name) > _BRIEF_NAME), key=len, reverse=True):
+        sentence = sentence.replace(name, elide(name, _BRIEF_NAME))
+    return sentence
 
 
 def described(control: Control, name: str, tip: str) -> Control:
@@ -72,6 +81,25 @@ class Text(QLabel):
         """Show as much as a narrow panel has room for; the tooltip has it all."""
         self.say(textwrap.shorten(" ".join(sentences), most_characters, placeholder=" … (hover for more)"))
         self.setToolTip(tooltip("\n".join(sentences)))
+
+
+class Line(Text):
+    """One line, which ends in an ellipsis where it does not fit. The tooltip has it all."""
+
+    def __init__(self, muted: bool = False, bold: bool = False, scale: float = 1.0) -> None:
+        super().__init__("", muted, bold, scale)
+        self.setWordWrap(False)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(tooltip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        box = self.contentsRect()
+        with QPainter(self) as painter:
+            fitted = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, box.width())
+            painter.drawText(box, Qt.AlignmentFlag.AlignVCenter, fitted)
 
 
 class Paragraph(Text):

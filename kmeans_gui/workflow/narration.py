@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, assert_never
 
 from kmeans_gui.plurals import count
+from kmeans_gui.workflow.result import REFINEMENTS
+from kmeans_gui.workflow.wording import outcome
 
 if TYPE_CHECKING:
-    from kmeans_gui.core.history import Step
+    from kmeans_gui.core.history import Fit, Step
 
 
 _MOST_NAMED = 3
@@ -42,6 +44,14 @@ def sentence(step: Step, before: Step | None, numbers: Sequence[int]) -> str:
             assert_never(step.kind)
     name = "Fine-tune" if step.kind == "move" else step.kind.capitalize()
     return f"{name}{' (on a sample)' if step.sample_rows else ''}: {what}."
+
+
+def ending(fit: Fit) -> str:
+    """How the fit ended, accounting for the iterations that were played but are not counted."""
+    steps, told = fit.starts[fit.best].steps, outcome(fit.stop, fit.n_iter)
+    if steps[0].sample_rows:
+        return f"{told} on all rows."
+    return f"{told}, then refined." if any(step.kind in REFINEMENTS for step in steps) else f"{told}."
 
 
 def _jump(step: Step, numbers: Sequence[int]) -> str:

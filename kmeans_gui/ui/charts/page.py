@@ -41,7 +41,7 @@ class Page(QScrollArea):
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self._narrow: list[QHBoxLayout] = []
+        self._narrow: dict[QHBoxLayout, int] = {}  # with the stretch of each
         self._wide: list[QWidget] = []
         self.sheet = QWidget()
         self.sheet.setAccessibleName(name)
@@ -59,7 +59,8 @@ class Page(QScrollArea):
     def add(self, *widgets: QWidget, stretch: int = 0) -> None:
         """Add widgets that keep to the width in sight, however wide the sheet grows."""
         for widget in widgets:
-            self._narrow.append(row := QHBoxLayout())
+            row = QHBoxLayout()
+            self._narrow[row] = stretch
             row.addWidget(widget)
             self.column.addLayout(row, stretch)
 
@@ -83,7 +84,8 @@ class Page(QScrollArea):
             (chart.minimumSizeHint().width() for chart in self._wide if not chart.isHidden()), default=0
         )
         overhang = max(needed + 2 * _MARGIN - self.viewport().width(), 0)
-        for row in self._narrow:
+        for row, stretch in self._narrow.items():
+            self.column.setStretchFactor(row, 0 if row.isEmpty() else stretch)
             if row.contentsMargins().right() != overhang:
                 row.setContentsMargins(0, 0, overhang, 0)
 

@@ -10,12 +10,13 @@ from PySide6.QtGui import QKeyEvent
 from kmeans_gui.ui.keys import ACCEPT
 from kmeans_gui.ui.lists.entries import Entries, Entry, Heading, Index, Role
 from kmeans_gui.ui.lists.listing import Listing
+from kmeans_gui.ui.widgets import brief
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.groups import Groups
     from kmeans_gui.workflow.portrait import Portrait
 
-NAME = 0
+NAME, _DESCRIPTION = 0, 3
 _RENAMING = "Double-click, or press Enter, to name the cluster. Legends, reports and exports use the name."
 _HEADINGS = (
     Heading("Rows", is_number=True),
@@ -54,9 +55,11 @@ class GroupList(Listing):
         def entry(row: int, column: int) -> Entry:
             if column == NAME:
                 return Entry(names[row], f"{names[row]}\n{_RENAMING}" if are_clusters else "", styles[row])
-            return Entry(
-                (f"{sizes[row]:,}", f"{sizes[row] / total:.0%}", portrait.descriptions[row])[column - 1]
-            )
+            if column == _DESCRIPTION:
+                return Entry(
+                    brief(portrait.descriptions[row], portrait.encoding.names), portrait.descriptions[row]
+                )
+            return Entry((f"{sizes[row]:,}", f"{sizes[row] / total:.0%}")[column - 1])
 
         first = Heading("Name (editable)", _RENAMING) if are_clusters else Heading("Class")
         self.entries.show((first, *_HEADINGS), len(names), entry)

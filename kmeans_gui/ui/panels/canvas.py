@@ -1,53 +1,41 @@
-"""The pyqtgraph surface that plots are drawn on, in the theme's colours."""
+"""A still pyqtgraph plot, in the theme's colours."""
 
-import html
-from typing import Any
-
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtWidgets import QWidget
 
+from kmeans_gui.analysis.viewport import ticks
 from kmeans_gui.ui import theme
-from kmeans_gui.ui.widgets import elide
+from kmeans_gui.workflow.scales import span_around
 
-AXIS_CHARACTERS = 48
-_SIDES = ("left", "bottom", "right", "top")
+_MOST_TICKS = 5
 
 
 class Canvas(pg.GraphicsLayoutWidget):
-    """Plots without pyqtgraph's own menus and buttons. Call `apply_theme` when the theme changes."""
+    """Without pyqtgraph's own menus, buttons and zooming."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
-        super().__init__(parent)
-        self.setMinimumSize(60, 40)
-        self.ci.setContentsMargins(6, 8, 12, 4)
-        self.apply_theme()
+    def __init__(self) -> None:
+        super().__init__()
+        self.setMinimumSize(60, 110)
+        self.ci.setContentsMargins(4, 10, 12, 2)
+        self.plot = self.addPlot(enableMenu=False)
+        self.plot.hideButtons()
+        self.plot.setMouseEnabled(False, False)
 
-    def add_plot(self, row: int = 0, col: int = 0, **options: Any) -> pg.PlotItem:
-        plot = self.addPlot(row=row, col=col, enableMenu=False, **options)
-        plot.hideButtons()
-        for side in _SIDES:
-            axis = plot.getAxis(side)
+    def frame(self, x: np.ndarray, y: np.ndarray, x_title: str, y_title: str) -> None:
+        """Fit the axes to these points. `x` counts in whole numbers, and `y` has some that are finite."""
+        colours = theme.current()
+        across, upward = (span_around(np.nanmin(values), np.nanmax(values), 0.06) for values in (x, y))
+        whole = [tick for tick in ticks(across, _MOST_TICKS).items() if tick[0].is_integer()]
+        self.setBackground(colours.background)
+        self.plot.setRange(xRange=across, yRange=upward, padding=0)
+        for side, title, labels in (
+            ("bottom", x_title, [(value, f"{value:,.0f}") for value, _ in whole]),
+            ("left", y_title, list(ticks(upward, _MOST_TICKS).items())),
+        ):
+            axis = self.plot.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setStyle(tickLength=4, maxTickLevel=0, maxTextLevel=0, tickAlpha=255)
-        _colour_axes(plot)
-        return plot
-
-    def apply_theme(self) -> None:
-        self.setBackground(theme.current().background)
-        for item in self.ci.items:
-            if isinstance(item, pg.PlotItem):
-                _colour_axes(item)
-
-
-def _colour_axes(plot: pg.PlotItem) -> None:
-    colours = theme.current()
-    for axis in map(plot.getAxis, _SIDES):
-        if axis.isVisible():
+            axis.setStyle(tickLength=4, tickAlpha=255)
+            axis.setTicks([labels])
+            axis.setLabel(title)
             axis.setPen(colours.line)
             axis.setTextPen(colours.muted)
-
-
-def label_axis(plot: pg.PlotItem, side: str, text: str) -> None:
-    """Name an axis. pyqtgraph reads labels as HTML, and a column's name must stay text."""
-    plot.setLabel(side, html.escape(elide(text, AXIS_CHARACTERS)))
-    _colour_axes(plot)

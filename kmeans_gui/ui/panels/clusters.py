@@ -9,7 +9,7 @@ from kmeans_gui.ui import theme
 from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.lists.entries import ROOT, Index, Role
 from kmeans_gui.ui.session import Session
-from kmeans_gui.ui.widgets import tooltip
+from kmeans_gui.ui.widgets import brief, tooltip
 from kmeans_gui.workflow import palette
 from kmeans_gui.workflow.result import Result
 
@@ -111,7 +111,10 @@ class ClusterPainter(QStyledItemDelegate):
         )
         painter.drawText(first, Qt.AlignmentFlag.AlignRight, size)
         painter.setPen(QColor(colours.muted))
-        lines = _packed(self._clusters.description(cluster), metrics, below.width(), self._lines)
+        description = brief(
+            self._clusters.description(cluster), self._clusters.result.prepared.encoding.names
+        )
+        lines = _packed(description, metrics, below.width(), self._lines)
         painter.drawText(below, "\n".join(fitted(line, below.width()) for line in lines))
         painter.restore()
 

@@ -1,7 +1,7 @@
 """The list of the table's columns, each with a tick and the reason for its role."""
 
 from PySide6.QtCore import QAbstractTableModel, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTreeView
 
 from kmeans_gui.ui import theme
@@ -9,8 +9,6 @@ from kmeans_gui.ui.crashes import guarded
 from kmeans_gui.ui.lists.entries import ROOT, Index, Role
 from kmeans_gui.ui.session import Session
 from kmeans_gui.ui.widgets import described, tooltip
-
-_WIDEST_NAMES = 160
 
 
 class ColumnList(QAbstractTableModel):
@@ -91,6 +89,11 @@ class _Ticks(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return super().sizeHint(option, index) + QSize(4, 4)
 
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if index.column() == 0:  # Long names often differ only at the end.
+            option.textElideMode = Qt.TextElideMode.ElideMiddle
+
     @guarded
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         super().paint(painter, option, index)
@@ -116,4 +119,14 @@ class ColumnView(QTreeView):
         self.header().setResizeContentsPrecision(100)
 
     def fit_names(self) -> None:
-        self.setColumnWidth(0, min(self.sizeHintForColumn(0) + 4, _WIDEST_NAMES))
+        self.setColumnWidth(
+            0, min(self.sizeHintForColumn(0) + 4, self.viewport().width() - self._room_for_reasons)
+        )
+
+    @property
+    def _room_for_reasons(self) -> int:
+        return max(self.fontMetrics().horizontalAdvance("measurement") + 8, self.width() // 3)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.fit_names()

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QVBoxLayout
 
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.follower import Follower
-from kmeans_gui.ui.panels.canvas import Canvas, label_axis
+from kmeans_gui.ui.panels.canvas import Canvas
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change
 from kmeans_gui.ui.widgets import Choice, Text, described
@@ -33,9 +33,7 @@ class ConvergencePanel(Follower):
         self.curves: dict[int, Curve] = {}
         self._drawn: object = None
         self.canvas = described(Canvas(), "Convergence chart", _TIP)
-        self.canvas.setMinimumHeight(110)
-        self.plot = self.canvas.add_plot()
-        self.plot.setMouseEnabled(False, False)
+        self.plot = self.canvas.plot
         self._others, self._shown, self._best = (
             pg.PlotCurveItem(connect="finite", antialias=True) for _ in range(3)
         )
@@ -51,7 +49,7 @@ class ConvergencePanel(Follower):
         self._rest = QTimer(self, singleShot=True, interval=_LIVE_REDRAW_MS)
         self._rest.timeout.connect(lambda: self.mark(Change.FRAME))
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(6, 0, 8, 2)
+        layout.setContentsMargins(8, 2, 8, 2)
         layout.setSpacing(4)
         layout.addWidget(self._invitation, alignment=Qt.AlignmentFlag.AlignTop)
         layout.addWidget(self.canvas, 1)
@@ -81,7 +79,6 @@ class ConvergencePanel(Follower):
 
     def _draw_curves(self) -> None:
         colours, playback = theme.current(), self._playback
-        self.canvas.apply_theme()
         faint = QColor(colours.muted)
         faint.setAlpha(110)
         best = [each for start, each in self.curves.items() if start == playback.best]
@@ -100,10 +97,12 @@ class ConvergencePanel(Follower):
             )
         result = self.session.result
         recipe = result.recipe if result and playback.best is not None else self.session.recipe
-        label_axis(self.plot, "left", objective_name(recipe.settings.metric))
-        label_axis(self.plot, "bottom", "Iteration")
-        self.canvas.setVisible(bool(self.curves))
-        self._invitation.setVisible(not self.curves)
+        x, y = joined(list(self.curves.values()))
+        has_curves = bool(np.isfinite(y).any())
+        if has_curves:
+            self.canvas.frame(x, y, "Iteration", objective_name(recipe.settings.metric))
+        self.canvas.setVisible(has_curves)
+        self._invitation.setVisible(not has_curves)
 
     def _list_starts(self) -> None:
         fit, best = self.session.fit, self._playback.best

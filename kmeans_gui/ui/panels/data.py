@@ -11,7 +11,7 @@ from kmeans_gui.plurals import count
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.panels.columns import ColumnList, ColumnView
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Choice, Notice, Paragraph, Text, flat_button
+from kmeans_gui.ui.widgets import Choice, Line, Notice, Paragraph, flat_button
 from kmeans_gui.workflow.wording import MISSING_NAMES
 
 
@@ -20,7 +20,8 @@ class DataPanel(Follower):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.summary = Text(muted=True)
+        self.summary = Line(muted=True)
+        self.source = Line()
         self.model = ColumnList(session)
         self.columns = ColumnView(self.model)
         self.reference = Choice(
@@ -51,6 +52,7 @@ class DataPanel(Follower):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(8, 0, 6, 6)
         layout.setSpacing(5)
+        layout.addWidget(self.source)
         layout.addLayout(top)
         layout.addWidget(self.columns, 1)
         layout.addWidget(self.problem)
@@ -71,6 +73,7 @@ class DataPanel(Follower):
         self.reference.show_value(selection.reference)
         self.columns.viewport().update()
         self.summary.setText(f"{len(selection.features):,} of {count(len(table.columns), 'column')}")
+        self.source.setText(f"{count(table.n_rows, 'row')} in {table.name}")
         self.missing.show_value(selection.missing)
         features = set(selection.features)
         self._form.setRowVisible(

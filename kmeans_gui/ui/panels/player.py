@@ -9,8 +9,8 @@ from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.icons import icon
 from kmeans_gui.ui.playback import PACES
 from kmeans_gui.ui.session import Change
-from kmeans_gui.ui.widgets import Choice, Text, described, flat_button
-from kmeans_gui.workflow.wording import outcome
+from kmeans_gui.ui.widgets import Choice, Line, described, flat_button
+from kmeans_gui.workflow.narration import ending
 
 
 class PlayerPanel(Follower):
@@ -45,8 +45,7 @@ class PlayerPanel(Follower):
         self.speed.show_value(preferences.text("pace", playback.pace))
         playback.pace = str(self.speed.value)
         self.speed.activated.connect(self._choose_pace)
-        self.sentence = Text(scale=1.1)
-        self.sentence.setWordWrap(False)
+        self.sentence = Line(scale=1.1)
         self.sentence.setAccessibleName("What happened")
 
         row.addSpacing(6)
@@ -78,7 +77,7 @@ class PlayerPanel(Follower):
             return "Clustering…" if self.session.is_running or fit else self._invitation()
         text = playback.sentence(playback.position)
         if fit and self.session.frame.is_result:
-            return f"{text} {outcome(fit.stop, fit.n_iter)}."
+            return f"{text} {ending(fit)}"
         if playback.start == playback.best:
             return text
         return f"Start {playback.start + 1}{'' if playback.best is None else ', not the one kept'}. {text}"

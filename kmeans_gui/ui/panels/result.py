@@ -61,7 +61,7 @@ class ResultPanel(Follower):
         body.addWidget(self.notes)
         body.addWidget(self.pages, 1)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(6, 2, 8, 6)
+        layout.setContentsMargins(8, 2, 8, 6)
         layout.addWidget(self.out_of_date)
         layout.addWidget(self.outcome)
         layout.addWidget(self.invitation)

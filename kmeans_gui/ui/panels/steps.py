@@ -60,7 +60,7 @@ class StepLog(Follower):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.selectionModel().selectionChanged.connect(self._go_to_chosen)
         layout = QVBoxLayout(self)
-        layout.setContentsMargins(6, 0, 8, 2)
+        layout.setContentsMargins(8, 2, 8, 2)
         layout.addWidget(self.list)
         playback.changed.connect(lambda: self.mark(Change.FRAME))
 

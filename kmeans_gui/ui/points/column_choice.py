@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 from kmeans_gui.progress import Token
 from kmeans_gui.ui.points.errands import Errands
 from kmeans_gui.ui.session import Session
-from kmeans_gui.ui.widgets import Text, described
+from kmeans_gui.ui.widgets import Line, described
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.dataset import Dataset
@@ -51,9 +51,7 @@ class ColumnChoice(QWidget):
             QPushButton("Columns"), "Columns", "Choose the columns to plot against each other."
         )
         self.button.setMenu(self._make_menu())
-        self.summary = Text(muted=True)
-        self.summary.setWordWrap(False)
-        self.summary.setMinimumWidth(1)
+        self.summary = Line(muted=True)
         row = QHBoxLayout(self)
         row.setContentsMargins(0, 0, 0, 0)
         row.addWidget(self.button)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PySide6.QtCore import QRect, Slot
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHBoxLayout, QSizePolicy, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from kmeans_gui.analysis.coordinates import Coordinates, locate
 from kmeans_gui.analysis.panel import Panel
@@ -25,7 +25,7 @@ from kmeans_gui.ui.points.pointing import Pointing
 from kmeans_gui.ui.points.show_menu import ShowMenu
 from kmeans_gui.ui.points.stage import Stage
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Text
+from kmeans_gui.ui.widgets import Line
 from kmeans_gui.workflow.axes import axis_of
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class PointsView(View):
         self.points = PointLayer(self.errands, self.stage.redraw)
         self.legend: Legend = legend_of(None, self.stage.rect())
         self.show_menu = ShowMenu("trails", "lines", "ellipses", "disagreeing", *options)
-        self.hint = Text(muted=True, scale=0.9)
+        self.hint = Line(muted=True, scale=0.9)
         self.pointing = Pointing(self)
         self.show_menu.changed.connect(self.reconsider)
         self.stage.resized.connect(self.reconsider)
@@ -72,9 +72,7 @@ class PointsView(View):
         controls.addStretch(1)
         for control in (ColourChoice(self.session), self.show_menu, *buttons):
             controls.addWidget(control)
-        self.hint.setWordWrap(False)
         self.hint.setContentsMargins(8, 2, 8, 0)
-        self.hint.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         column = QVBoxLayout(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)

@@ -16,7 +16,7 @@ from kmeans_gui.ui.jobs import Job, Task
 from kmeans_gui.ui.lists.table_cells import CLUSTER
 from kmeans_gui.ui.lists.table_rows import TableRows
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Text, described
+from kmeans_gui.ui.widgets import Line, described
 from kmeans_gui.workflow.row_selection import chosen_in_order, cluster_order
 
 _ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
@@ -40,8 +40,7 @@ class TableView(PagedView):
         session.changed.connect(self._let_go_of_old_table)
 
     def _build_controls(self) -> None:
-        self.summary = Text(muted=True)
-        self.summary.setWordWrap(False)
+        self.summary = Line(muted=True)
         self.only_selected = described(
             QCheckBox("Only selected rows"), "Only selected rows", "Hide the rows that are not selected."
         )
