@@ -7,16 +7,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from kmeans_gui.core.settings import METRICS, STARTS
 from kmeans_gui.errors import Cancelled, FileError
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.options import Selection
-from kmeans_gui.tables.reading import read_pasted, read_table, table_from_columns
+from kmeans_gui.tables.reading import read_pasted, read_table
 from kmeans_gui.workflow.clustering import cluster
 from kmeans_gui.workflow.outputs import labels_text
 from kmeans_gui.workflow.prediction import predict
 from kmeans_gui.workflow.project import load_project, save_project
 from kmeans_gui.workflow.recipe import Recipe
-from tests.workflow.results import project_of, result_of, sample
+from tests.workflow.archives import entries, rewrite
+from tests.workflow.results import noise, project_of, result_of, sample
+
+IRIS_CENTERS = ((5, 3.4, 1.5, 0.2), (6, 2.8, 4.3, 1.3), (6.6, 3, 5.5, 2))
 
 
 def plain(value):
@@ -64,11 +68,36 @@ def test_a_result_reopens_to_the_last_digit_and_replays(path, choices):
     )
 
 
-def test_a_fit_that_began_on_a_sample_reopens(path):
-    columns = dict(zip("ab", np.random.default_rng(0).normal(size=(2, 200_000)), strict=True))
-    result = result_of(table_from_columns("tall", columns), 2, n_init=2)
-    assert result.fit.starts[0].steps[0].sample_rows
+@pytest.mark.parametrize("metric", METRICS)
+@pytest.mark.parametrize(
+    "start",
+    [*({"init": name} for name in STARTS), {"labels": "species"}, {"centers": IRIS_CENTERS}],
+    ids=[*STARTS, "labels", "centers"],
+)
+def test_every_start_reopens_under_every_distance(path, metric, start):
+    result = result_of(sample("iris"), metric=metric, n_init=2, **start)
     assert plain(reopened(project_of(result), path).result.fit) == plain(result.fit)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "mahalanobis"])
+def test_a_fit_that_began_on_a_sample_and_leapt_reopens(path, metric):
+    result = result_of(noise(40_000), 5, n_init=2, metric=metric)
+    steps = result.fit.starts[0].steps
+    assert steps[0].sample_rows
+    assert "leap" in {step.kind for step in steps}
+    assert plain(reopened(project_of(result), path).result.fit) == plain(result.fit)
+
+
+def test_a_project_does_not_grow_by_being_opened_and_saved(path):
+    again = reopened(project_of(result_of(sample("penguins"), metric="gaussian")), path)
+    first = entries(path)["reals.npy"]
+    save_project(again, path)
+    assert entries(path)["reals.npy"] == first
+
+
+def test_what_would_pack_too_well_to_be_believed_still_reopens(path):
+    view = {"padding": "x" * 6_000_000}
+    assert reopened(project_of(result_of(sample("four-points"), 2), view=view), path).view == view
 
 
 def test_the_cells_come_back_as_written_after_the_source_has_gone(path, tmp_path):
@@ -135,20 +164,6 @@ def test_cancelling_at_any_moment_leaves_the_earlier_file(path):
             save_project(project, path, StopsAfter(checks))
         assert {file.name: file.read_bytes() for file in path.parent.iterdir()} == {path.name: b"earlier"}
     assert checks > 5
-
-
-def entries(path):
-    with zipfile.ZipFile(path) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
-
-
-def rewrite(path, name, change):
-    """Change one entry, and keep the archive itself valid."""
-    contents = entries(path)
-    contents[name] = change(contents[name])
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in contents.items():
-            archive.writestr(name, data)
 
 
 def set_field(where, value):
@@ -228,6 +243,16 @@ def test_an_entry_that_claims_to_be_enormous_is_refused_unread(saved):
     with zipfile.ZipFile(saved, "a") as archive:
         archive.getinfo("project.json").file_size = 2**40
         archive.writestr("makes zipfile write the directory again", "")
+    with pytest.raises(FileError, match="is damaged"):
+        load_project(saved)
+
+
+def test_an_entry_that_unpacks_to_far_more_than_the_file_holds_is_refused(saved):
+    contents = entries(saved)
+    contents["project.json"] += b" " * 10_000_000
+    with zipfile.ZipFile(saved, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in contents.items():
+            archive.writestr(name, data)
     with pytest.raises(FileError, match="is damaged"):
         load_project(saved)
 

@@ -23,7 +23,10 @@ from kmeans_gui.tables.reading import access_reported
 _CHUNK_BYTES = 2**20
 # Parsed JSON takes up to this many times the memory of its text.
 _JSON_GROWTH = 40
-_DEFLATE_BEST_RATIO = 1032
+# Only small entries are packed: large ones gain little for the time, and a reader can then refuse
+# any that unpacks to much more than the archive holds.
+_LARGEST_PACKED = 4 * 2**20
+_MOST_GROWTH = 20
 
 
 class Damaged(Exception):
@@ -58,27 +61,35 @@ class Writer:
         self.token = token
 
     @contextmanager
-    def entry(self, name: str, compress: bool = True) -> Iterator[BinaryIO]:
-        self._archive.compression = zipfile.ZIP_DEFLATED if compress else zipfile.ZIP_STORED
+    def entry(self, name: str, size: int | None = None) -> Iterator[BinaryIO]:
+        """`size` is the number of bytes that will be written. Without it they are not packed."""
+        is_small = size is not None and size <= _LARGEST_PACKED
+        self._archive.compression = zipfile.ZIP_DEFLATED if is_small else zipfile.ZIP_STORED
         with self._archive.open(name, "w", force_zip64=True) as file:
             yield cast(BinaryIO, _Entry(file, self.token))
 
     def put_json(self, name: str, value: object) -> None:
-        with self.entry(name) as file:
-            file.write(json.dumps(value, indent=1, ensure_ascii=False).encode(errors="replace"))
+        self._put(name, json.dumps(value, indent=1, ensure_ascii=False).encode(errors="replace"))
 
     def put_json_lines(self, name: str, values: Iterable[object]) -> None:
-        with self.entry(name) as file:
-            for value in values:
-                file.write(json.dumps(value, separators=(",", ":")).encode() + b"\n")
+        lines = io.BytesIO()
+        for value in values:
+            self.token.check()
+            lines.write(json.dumps(value, separators=(",", ":")).encode() + b"\n")
+        self._put(name, lines.getvalue())
 
     def put_array(self, name: str, parts: Sequence[np.ndarray], dtype: np.dtype) -> None:
         """Write `parts` end to end, as one flat array."""
-        shape = (sum(part.size for part in parts),)
-        with self.entry(name) as file:
-            npy.write_array_header_1_0(file, {"descr": dtype.str, "fortran_order": False, "shape": shape})
+        length, header = sum(part.size for part in parts), io.BytesIO()
+        npy.write_array_header_1_0(header, {"descr": dtype.str, "fortran_order": False, "shape": (length,)})
+        with self.entry(name, header.tell() + length * dtype.itemsize) as file:
+            file.write(header.getvalue())
             for part in parts:
                 file.write(np.ascontiguousarray(part, dtype).reshape(-1).view(np.uint8).data)
+
+    def _put(self, name: str, data: bytes) -> None:
+        with self.entry(name, len(data)) as file:
+            file.write(data)
 
 
 class Reader:
@@ -91,9 +102,8 @@ class Reader:
         data = self.data(name, _JSON_GROWTH)
         with _as_damage(f"{name} is not JSON"):
             value = json.loads(data)
-            json.dumps(
-                value, ensure_ascii=False
-            ).encode()  # JSON can spell half a character, which no file can hold.
+            # JSON can spell half a character, which no file can hold.
+            json.dumps(value, ensure_ascii=False).encode()
         return value
 
     def json_lines(self, name: str) -> Iterator[Any]:
@@ -118,7 +128,7 @@ class Reader:
         require(name in self._archive.namelist(), f"{name} is missing")
         entry = self._archive.getinfo(name)
         is_plain = entry.compress_type in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
-        is_possible = entry.file_size <= self.path.stat().st_size * _DEFLATE_BEST_RATIO
+        is_possible = entry.file_size <= max(_LARGEST_PACKED, _MOST_GROWTH * self.path.stat().st_size)
         require(is_plain and is_possible, f"{name} is corrupt")
         check_unpacked(self.path.name, entry.file_size)
         require_memory(growth * entry.file_size, f"Opening {self.path.name}")

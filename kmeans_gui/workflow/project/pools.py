@@ -52,11 +52,15 @@ class StoredPools:
         self._reals = archive.reals("reals.npy")
         self._labels = archive.indices("labels.npy", k)
         self._rows = archive.indices("rows.npy", n_rows)
+        self._checked: dict[tuple[object, ...], np.ndarray] = {}
 
     def reals(self, stored: Fields, key: str, *shape: int, largest: float = LARGEST_VALUE) -> np.ndarray:
-        array = _part(self._reals, stored, key, shape)
-        require(is_sane(array, largest), f"“{key}” is out of range")
-        return array
+        """Steps that shared an array share it again, so that the next save is no larger."""
+        which = (*stored.several(key, int, 2), shape, largest)
+        if which not in self._checked:
+            self._checked[which] = _part(self._reals, stored, key, shape)
+            require(is_sane(self._checked[which], largest), f"“{key}” is out of range")
+        return self._checked[which]
 
     def covariances(self, stored: Fields, k: int, d: int) -> np.ndarray | None:
         """One that is shared, or one for each cluster."""

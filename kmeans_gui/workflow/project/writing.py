@@ -37,7 +37,7 @@ def write_project(project: Project, path: Path, token: Token | None) -> None:
 
 
 def _table(archive: Writer, name: str, table: Table) -> dict[str, Any]:
-    with archive.entry(name, compress=False) as file:
+    with archive.entry(name) as file:
         return dump_table(table, file, archive.token)
 
 
