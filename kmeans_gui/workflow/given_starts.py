@@ -9,13 +9,13 @@ import numpy as np
 
 from kmeans_gui.core.settings import Settings
 from kmeans_gui.errors import SettingsError
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.tables.reading import read_table
 from kmeans_gui.tables.table import Table
 from kmeans_gui.tables.wording import listed, quoted
 from kmeans_gui.workflow.recipe import Centers, Recipe
 from kmeans_gui.workflow.typed_centers import parse_centers
-from kmeans_gui.workflow.wording import count
 
 
 def engine_settings(recipe: Recipe, prepared: Prepared) -> Settings:
@@ -69,8 +69,10 @@ def _file_labels(other: Table, table: Table, rows: np.ndarray) -> np.ndarray:
 def read_centers(source: str, features: tuple[str, ...]) -> Centers:
     """Centres from a file, or written out as "1,2;6,5"."""
     # Not Path.exists, which raises over text that is too long for a file's name.
-    if not os.path.exists(source) and (";" in source or re.fullmatch(r"[-+\d\s.,()eE]+", source)):  # noqa: PTH110
-        return parse_centers(source)
+    if not os.path.exists(source) and (";" in source or re.fullmatch(r"[-+\d\s.,()eE]*", source)):  # noqa: PTH110
+        if centers := parse_centers(source):
+            return centers
+        raise SettingsError('There are no starting centres. Name a file, or write them like "1,2;6,5".')
     table = read_table(Path(source))
     names = _names(table)
     by_name = table.options.header is not False and any(name in names for name in features)

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from kmeans_gui.analysis.silhouette import column_rows, silhouette_column
+from kmeans_gui.plurals import count
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.export import AddedColumn, clipboard_text, export_table
 from kmeans_gui.tables.grid import unique_names
@@ -14,7 +15,6 @@ from kmeans_gui.tables.table import Table
 from kmeans_gui.tables.wording import quoted
 from kmeans_gui.workflow.extras import EXTRAS
 from kmeans_gui.workflow.result import Result
-from kmeans_gui.workflow.wording import count
 
 
 def export_labels(

@@ -9,6 +9,7 @@ import numpy as np
 from kmeans_gui.analysis.novelty import far_limits, far_rows
 from kmeans_gui.errors import DataError
 from kmeans_gui.files import refuse_overwriting
+from kmeans_gui.plurals import count
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.encoding import Encoding
 from kmeans_gui.tables.export import AddedColumn, export_table
@@ -18,7 +19,7 @@ from kmeans_gui.tables.table import Table
 from kmeans_gui.tables.wording import listed, quoted
 from kmeans_gui.workflow.outputs import cluster_columns, rows_written
 from kmeans_gui.workflow.result import Result
-from kmeans_gui.workflow.wording import count, number
+from kmeans_gui.workflow.wording import number
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,9 +22,8 @@ def named_table(source: str, options: ReadOptions, token: Token | None = None) -
         return SAMPLES[source.lower()].load()
     if path.suffix.lower() != SUFFIX:
         return read_table(path, options, token)
-    from kmeans_gui.workflow.project.reading import (
-        opened,  # It imports numba, which a plain table can do without.
-    )
+    # This imports numba, which a plain table can do without.
+    from kmeans_gui.workflow.project.reading import opened
 
     with opened(path, token) as stored:
         return stored.table()

@@ -8,7 +8,7 @@ from kmeans_gui.errors import FileError
 from kmeans_gui.tables.reading import read_pasted, read_table, table_from_columns
 from kmeans_gui.workflow.report.methods import methods
 from kmeans_gui.workflow.report.page import write_report
-from tests.workflow.results import result_of, sample
+from tests.workflow.results import noise, result_of, sample
 
 
 class Page(HTMLParser):
@@ -40,7 +40,10 @@ def report(tmp_path):
 def test_the_report_tells_the_result_and_what_was_left_out(report):
     result = result_of(sample("penguins")).renamed(0, "Small")
     page = report(result)
-    assert {"3 clusters in penguins.csv", "1 Small", "132", "island", "Left out", "5,076"} <= set(page.texts)
+    assert {"3 clusters in penguins.csv", "1 Small", "132", "Left out"} <= set(page.texts)
+    assert page.texts.count("Small") == 2  # over the profiles, and over the classes
+    for words in ("sex (11 missing)", "The clusters each hold 25.4% to 38.6% of the rows. They differ most"):
+        assert any(words in text for text in page.texts)
     assert set(result.prepared.notes) | set(result.scores.descriptions) <= set(page.texts)
     assert page.tags.count("use") > 342
 
@@ -114,9 +117,22 @@ def test_the_methods_paragraph_is_true_to_the_settings(choices, present, absent)
     assert len(references) == len(re.findall(r", \d{4}\)", paragraph))
 
 
-def test_the_methods_paragraph_owns_up_to_samples():
-    columns = dict(zip("ab", np.random.default_rng(0).normal(size=(2, 100_000)), strict=True))
-    result = result_of(table_from_columns("tall", columns), 2, n_init=1)
+@pytest.mark.parametrize(
+    ("choices", "present", "absent"),
+    [
+        ({"n_init": 1}, ["It was first run on a weighted sample", "momentum"], ["Hartigan", "compared"]),
+        ({"n_init": 2}, ["Each start was first run", "nearly settled", "refined, on a"], ["reached it"]),
+        ({"metric": "gaussian", "max_iter": 30}, ["Euclidean solution was refined, on a"], ["first run"]),
+        ({"init": "random", "n_init": 1}, [], ["weighted sample", "momentum"]),
+    ],
+)
+def test_the_methods_paragraph_owns_up_to_samples(choices, present, absent):
+    result = result_of(noise(40_000), 5, **choices)
     paragraph, _ = methods(result, result.scores)
-    assert "first run on a weighted sample" in paragraph
+    assert [words for words in (*present, *absent) if words in paragraph] == present
     assert "sampled observations" in paragraph
+
+
+def test_a_name_cannot_reverse_the_text_around_it(report):
+    page = report(result_of(sample("iris")).renamed(0, "a\u202eb\x00"))
+    assert "1 ab" in page.texts

@@ -20,7 +20,7 @@ from kmeans_gui.workflow.report.svg import Chart
 from kmeans_gui.workflow.result import Result
 from kmeans_gui.workflow.scales import span_around
 from kmeans_gui.workflow.silhouette_reading import sorted_by_cluster
-from kmeans_gui.workflow.wording import objective_name
+from kmeans_gui.workflow.wording import objective_name, sample_rows
 
 MOST_CLUSTERS = 60
 _MOST_MARKS = 4000
@@ -56,7 +56,10 @@ def scatter(result: Result, token: Token | None) -> Element:
         else f"A random {len(rows):,} of {len(matrix):,} rows"
     )
     if matrix.shape[1] > 2:
-        caption += f", on the first two principal components of the {matrix.shape[1]:,} clustered columns"
+        caption += (
+            f", on the two directions in which the {matrix.shape[1]:,} clustered columns vary most. "
+            "Clusters that overlap here may lie apart in another direction"
+        )
     return _figure(picture, f"{caption}. Numbers mark the centres.")
 
 
@@ -109,6 +112,10 @@ def convergence(result: Result) -> Element:
         tag("circle", cx=left, cy=top, r=3.5),
     ]
     caption = "The objective at each step."
+    if sample_rows(fit.starts[fit.best]):
+        caption = "The objective at each step, at first estimated from a sample."
+    elif result.n_refinements:
+        caption = "The objective at each step, refinements included."
     if others:
         caption += " The dark line is the start that was kept."
     if any(step.kind == "swap" for start in (*others, fit.starts[fit.best]) for step in start.steps):

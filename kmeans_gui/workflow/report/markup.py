@@ -1,9 +1,13 @@
 """HTML and SVG as trees of elements, so that users' text can never become markup."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, tostring
 
 Child = Element | str | None
+
+# Characters that HTML forbids, and those with which a name could reverse the sentence around it.
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def tag(name: str, /, *children: Child, **attributes: str | float) -> Element:
@@ -39,12 +43,19 @@ def table(
     return tag("div", tag("table", tag("thead", line("th", header)), body), class_="table")
 
 
+def bullets(sentences: Iterable[str]) -> Iterator[Element]:
+    """A list of the sentences that are not empty, if there are any."""
+    if items := [tag("li", sentence) for sentence in sentences if sentence]:
+        yield tag("ul", *items)
+
+
 def note(text: str) -> Element:
     return tag("p", text, class_="note")
 
 
 def document(page: Element) -> str:
-    return "<!DOCTYPE html>\n" + tostring(page, encoding="unicode", method="html") + "\n"
+    html = _CONTROLS.sub("", tostring(page, encoding="unicode", method="html"))
+    return f"<!DOCTYPE html>\n{html}\n"
 
 
 def _value(value: str | float) -> str:

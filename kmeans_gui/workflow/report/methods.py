@@ -3,6 +3,7 @@
 from kmeans_gui import APP_NAME, __version__
 from kmeans_gui.core.effort import Effort
 from kmeans_gui.core.settings import PER_CLUSTER_METRICS
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.workflow.result import Result, Scores
 from kmeans_gui.workflow.wording import (
@@ -10,9 +11,9 @@ from kmeans_gui.workflow.wording import (
     MISSING_NAMES,
     SCALE_NAMES,
     START_NAMES,
-    count,
     number,
-    outcome,
+    sample_rows,
+    series,
 )
 
 _MOST_NAMED = 15
@@ -84,18 +85,6 @@ def methods(result: Result, scores: Scores) -> tuple[str, list[str]]:
     return paragraph, [work for citation, work in _REFERENCES.items() if citation in paragraph]
 
 
-def ending(result: Result) -> str:
-    """How the fit ended, in a line."""
-    fit = result.fit
-    refined = (
-        f", then improved by {count(result.n_refinements, 'refinement')}" if result.n_refinements else ""
-    )
-    reached = (
-        f" {fit.n_reached} of {len(fit.starts)} starts reached this result." if len(fit.starts) > 1 else ""
-    )
-    return f"{outcome(fit.stop, fit.n_iter)}{refined}.{reached}"
-
-
 def settings_used(result: Result) -> dict[str, str]:
     recipe, prepared, settings = result.recipe, result.prepared, result.recipe.settings
     start = START_NAMES[str(settings.init)]
@@ -136,7 +125,7 @@ def _variables(prepared: Prepared) -> list[str]:
                 f"The {kind} {names[0]} {treatment.replace('were', 'was').replace('their', 'its')}."
             )
         elif names:
-            named = f" ({', '.join(names[:-1])} and {names[-1]})" if len(names) <= _MOST_NAMED else ""
+            named = f" ({series(names)})" if len(names) <= _MOST_NAMED else ""
             sentences.append(f"The {count(len(names), kind)}{named} {treatment}.")
     return sentences
 
@@ -158,35 +147,50 @@ def _missing(prepared: Prepared) -> list[str]:
 
 def _search(result: Result) -> list[str]:
     fit, settings = result.fit, result.recipe.settings
-    objective, n_starts = _OBJECTIVES[fit.model.metric], len(fit.starts)
+    best, objective = fit.starts[fit.best], _OBJECTIVES[fit.model.metric]
     end = _ENDINGS[fit.stop].format(
         iterations=count(fit.n_iter, "iteration"),
         limit=count(settings.max_iter, "iteration"),
         tol=settings.tol,
     )
-    if n_starts == 1:
-        sentences = [f"The algorithm was started from {_start(result)}, and {end}."]
-    else:
-        sentences = [
-            f"The algorithm was started {n_starts:,} times from {_start(result)}, and the result "
-            f"with the lowest {objective} was kept; {fit.n_reached:,} of the starts reached it.",
-            f"The run that was kept {end}.",
-        ]
-    steps = fit.starts[fit.best].steps
-    if sample_rows := max(step.sample_rows or 0 for step in steps):
+    times = f" {len(fit.starts):,} times" if len(fit.starts) > 1 else ""
+    sentences = [f"The algorithm was started{times} from {_start(result)}."]
+    if sample := sample_rows(best):
         sentences.append(
-            f"Each start was first run on a weighted sample of about {sample_rows:,} observations, "
-            "and then continued on all of them."
+            f"{'Each start' if times else 'It'} was first run on a weighted sample of about {sample:,} "
+            "observations, and then continued on all of them."
         )
-    if any(step.kind == "leap" for step in steps):
+    if not times:
+        sentences.append(f"It {'then ' if sample else ''}{end}.")
+    elif sample:
+        sentences.append(
+            f"The starts were compared once they had nearly settled, and that with the lowest {objective} "
+            f"was kept; {fit.n_reached:,} of them had practically the same value. "
+            f"On all observations, it {end}."
+        )
+    else:
+        sentences.append(
+            f"The result with the lowest {objective} was kept; {fit.n_reached:,} of the starts reached it. "
+            f"The run that was kept {end}."
+        )
+    if any(step.kind == "leap" for step in best.steps):
         sentences.append("The updates of the centres were accelerated by momentum.")
     if _is_refined(result):
-        subject = "Euclidean solution" if fit.model.metric in PER_CLUSTER_METRICS else "solution"
-        sentence = f"The {subject} was refined{' on the sample' if sample_rows else ''} by relocating centres"
-        if Effort.of(len(fit.labels), len(result.prepared.encoding.names), settings).moves_rows:
-            sentence += " and by transferring single observations (Hartigan, 1975)"
-        sentences.append(f"{sentence} wherever this lowered the sum of squares.")
+        sentences.append(_refinement(result))
     return [*sentences, f"The final {objective} was {number(fit.objective, 6)}."]
+
+
+def _refinement(result: Result) -> str:
+    settings = result.recipe.settings
+    effort = Effort.of(len(result.fit.labels), len(result.prepared.encoding.names), settings)
+    subject = "Euclidean solution" if settings.metric in PER_CLUSTER_METRICS else "solution"
+    # The steps of a Euclidean stage are not recorded, so its sample is known only from the effort.
+    is_sampled = effort.sample_rows and _start_name(result) is not None
+    moves = " and by transferring single observations (Hartigan, 1975)" if effort.moves_rows else ""
+    return (
+        f"The {subject} was refined{', on a weighted sample,' if is_sampled else ''} by relocating centres"
+        f"{moves} wherever this lowered the sum of squares."
+    )
 
 
 def _start_name(result: Result) -> str | None:

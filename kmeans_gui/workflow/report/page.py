@@ -1,8 +1,9 @@
 """A result as one self-contained HTML page."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import date
 from importlib.resources import files
+from itertools import islice
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -10,26 +11,26 @@ import numpy as np
 
 from kmeans_gui import APP_NAME, __version__
 from kmeans_gui.files import refuse_overwriting, replacing
+from kmeans_gui.plurals import count
 from kmeans_gui.progress import Token
-from kmeans_gui.tables.roles import propose
-from kmeans_gui.tables.table import Column
+from kmeans_gui.tables.wording import quoted
 from kmeans_gui.workflow.clustering import measure
-from kmeans_gui.workflow.column_roles import roles_of
 from kmeans_gui.workflow.palette import colour
 from kmeans_gui.workflow.report import figures
+from kmeans_gui.workflow.report.data import data
 from kmeans_gui.workflow.report.figures import MOST_CLUSTERS
-from kmeans_gui.workflow.report.markup import Child, document, note, table, tag
-from kmeans_gui.workflow.report.methods import ending, methods, settings_used
+from kmeans_gui.workflow.report.markup import Child, bullets, document, note, table, tag
+from kmeans_gui.workflow.report.methods import methods, settings_used
 from kmeans_gui.workflow.report.profiles import profiles
 from kmeans_gui.workflow.report.svg import numbered, swatch, symbol_definitions
 from kmeans_gui.workflow.result import Result, Scores
 from kmeans_gui.workflow.silhouette_reading import provenance, reading
-from kmeans_gui.workflow.wording import count, number, objective_name, outcome
+from kmeans_gui.workflow.wording import ending, number, objective_name, outcome, series
 
-_MOST_COLUMNS = 60
 _MOST_CLASSES = 30
 _SIDE_BY_SIDE = 10
-_ROLES = {"feature": "Clustered", "reference": "Reference", "unused": "Left out"}
+_MOST_TELLING = 3
+_TELLING = 0.05  # the least share of a column's variance that must lie between the clusters
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
 
@@ -55,7 +56,7 @@ def _page(result: Result, scores: Scores, token: Token | None) -> Element:
         "What sets them apart": profiles(result, token),
         f"Against {result.prepared.selection.reference}": _agreement(result, scores),
         "How good the result is": _quality(result, scores),
-        "The data": _data(result),
+        "The data": data(result.prepared),
         "Settings": [_facts(settings_used(result), "settings")],
         "Methods": _methods(result, scores),
     }
@@ -64,32 +65,52 @@ def _page(result: Result, scores: Scores, token: Token | None) -> Element:
         "body",
         symbol_definitions(),
         tag("header", note(f"{APP_NAME} {__version__} · {date.today()}"), tag("h1", title)),
+        *_summary(result, scores),
         _facts(_headlines(result, scores), "headlines"),
         *(tag("section", tag("h2", heading), *parts) for heading, parts in filled.items() if parts),
     )
     return tag("html", head, body, lang="en")
 
 
+def _summary(result: Result, scores: Scores) -> Iterator[Element]:
+    """What a reader needs who reads no further."""
+    fit, prepared, found = result.fit, result.prepared, scores.profiles
+    if fit.stop not in ("converged", "tolerance"):
+        yield tag("p", f"{outcome(fit.stop, fit.n_iter)}. These clusters are provisional.", class_="warning")
+    if result.n_clusters == 1:
+        return
+    shares = dict.fromkeys(f"{size / fit.sizes.sum():.1%}" for size in (fit.sizes.min(), fit.sizes.max()))
+    sentences = [f"The clusters each hold {' to '.join(shares)} of the rows."]
+    telling = dict.fromkeys(
+        prepared.encoding.sources[column] for column in found.ranking if found.separation[column] >= _TELLING
+    )
+    if telling and len(prepared.selection.features) > _MOST_TELLING:
+        sentences.append(f"They differ most in {series(map(quoted, islice(telling, _MOST_TELLING)))}.")
+    # A silhouette does not know the clusters' own shapes, so it is no verdict on such a fit.
+    if scores.silhouette and not fit.model.shapes:
+        sentences.append(reading(scores.silhouette.mean))
+    yield tag("p", " ".join(sentences), class_="summary")
+
+
 def _headlines(result: Result, scores: Scores) -> dict[str, str]:
     prepared = result.prepared
-    is_whole = len(prepared.rows) == prepared.table.n_rows
+    of_all = f" of {prepared.table.n_rows:,}" if len(prepared.rows) < prepared.table.n_rows else ""
+    n_columns = len(prepared.selection.features)
     facts = {
-        "Rows clustered"
-        if is_whole
-        else f"Rows clustered, of {prepared.table.n_rows:,}": f"{len(prepared.rows):,}",
-        "Columns used": f"{len(prepared.selection.features):,}",
+        f"Rows used{of_all}": f"{len(prepared.rows):,}",
+        "Column used" if n_columns == 1 else "Columns used": f"{n_columns:,}",
     }
     if scores.silhouette:
-        facts["Mean silhouette"] = f"{scores.silhouette.mean:.2f}"
-    if scores.agreement:
-        facts["Adjusted Rand index"] = f"{scores.agreement.ari:.2f}"
+        facts["Mean silhouette"] = f"{scores.silhouette.mean:z.2f}"
+    if scores.agreement and prepared.reference:
+        facts[f"Adjusted Rand index with {quoted(prepared.reference.name, 30)}"] = (
+            f"{scores.agreement.ari:z.2f}"
+        )
     return facts
 
 
 def _clusters(result: Result, scores: Scores, token: Token | None) -> Iterator[Element]:
     fit, names, silhouette = result.fit, result.names, scores.silhouette
-    if fit.stop not in ("converged", "tolerance"):
-        yield tag("p", f"{outcome(fit.stop, fit.n_iter)}. These clusters are provisional.", class_="warning")
 
     def row(group: int) -> list[Child]:
         size, name = int(fit.sizes[group]), names[group]
@@ -136,41 +157,21 @@ def _agreement(result: Result, scores: Scores) -> Iterator[Element]:
     if len(reference.classes) <= _MOST_CLASSES:
         for groups in _batches(result):
             rows = (row(code, groups) for code in range(len(reference.classes)))
-            yield table([reference.name, *map(numbered, groups)], rows)
+            yield table(
+                [reference.name, *(numbered(group, result.given_names[group]) for group in groups)], rows
+            )
 
 
 def _quality(result: Result, scores: Scores) -> Iterator[Element]:
     fit, silhouette = result.fit, scores.silhouette
     objective = f"{objective_name(fit.model.metric)}: {number(fit.objective, 7)}."
     yield tag("p", f"{ending(result)} {objective}")
-    yield from _listed(fit.notes)
+    yield from bullets(fit.notes)
     if silhouette:
         mean = f"The mean silhouette is {silhouette.mean:.3f}."
         yield tag("p", f"{mean} {reading(silhouette.mean)} {provenance(silhouette, len(fit.labels))}")
     plots = figures.convergence(result), figures.silhouette_plot(result, silhouette) if silhouette else None
     yield tag("div", *plots, class_="figures")
-
-
-def _data(result: Result) -> Iterator[Element]:
-    prepared, source = result.prepared, result.prepared.table
-    sheet = f", sheet {source.options.sheet}," if source.options.sheet else ""
-    size = f"{count(source.n_rows, 'row')} and {count(len(source.columns), 'column')}"
-    yield tag("p", f"{source.name}{sheet} has {size}.")
-    yield from _listed([*source.notes, *prepared.notes, prepared.scale_reason])
-    proposal = propose(source)
-    roles, proposed = roles_of(prepared.selection), roles_of(proposal.selection)
-
-    def row(column: Column) -> list[Child]:
-        name, missing = column.name, f"{column.missing:,}" if column.missing else ""
-        reason = proposal.reasons[name] if roles[name] == proposed[name] else "by choice"
-        return [name, _ROLES[roles[name]], reason, missing]
-
-    # A wide table is cut short, but not at the cost of what was left out.
-    is_wide = len(source.columns) > _MOST_COLUMNS
-    columns = sorted(source.columns, key=lambda column: is_wide and roles[column.name] == "feature")
-    yield table(["Column", "Role", "Why", "Missing"], map(row, columns[:_MOST_COLUMNS]), (0, 1, 2))
-    if is_wide:
-        yield note(f"And {count(len(columns) - _MOST_COLUMNS, 'more column')}.")
 
 
 def _methods(result: Result, scores: Scores) -> Iterator[Element]:
@@ -189,8 +190,3 @@ def _facts(facts: dict[str, str], kind: str) -> Element:
     return tag(
         "dl", *(tag("div", tag("dt", name), tag("dd", value)) for name, value in facts.items()), class_=kind
     )
-
-
-def _listed(sentences: Iterable[str]) -> Iterator[Element]:
-    if items := [tag("li", sentence) for sentence in sentences if sentence]:
-        yield tag("ul", *items)

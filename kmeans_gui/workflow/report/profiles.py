@@ -1,6 +1,7 @@
 """The part of a report that shows what sets the clusters apart."""
 
 from collections.abc import Iterator
+from itertools import starmap
 from xml.etree.ElementTree import Element
 
 from kmeans_gui.progress import Token
@@ -28,12 +29,14 @@ def profiles(result: Result, token: Token | None) -> Iterator[Element]:
     if k < _ACROSS:
         shown = portrait.features(most=_MOST_LINES)
         rows = ([names[column], *_cells(portrait, column)] for column in shown)
-        yield table(["Column", *_headings(k)], rows)
+        yield table(["Column", *_headings(result)], rows)
     else:
         shown = portrait.features(most=_ACROSS * max(_MOST_LINES // k, 1))
         for first in range(0, len(shown), _ACROSS):
             batch = shown[first : first + _ACROSS]
-            rows_by_cluster = zip(_headings(k), *(_cells(portrait, column) for column in batch), strict=True)
+            rows_by_cluster = zip(
+                _headings(result), *(_cells(portrait, column) for column in batch), strict=True
+            )
             yield table(["Cluster", *(tag("div", names[column]) for column in batch)], rows_by_cluster)
     if len(shown) < len(names):
         yield note(f"These are the most telling {len(shown)} of {len(names):,} columns.")
@@ -46,8 +49,9 @@ def profiles(result: Result, token: Token | None) -> Iterator[Element]:
         )
 
 
-def _headings(k: int) -> list[Element | str]:
-    return [*map(numbered, range(min(k, MOST_CLUSTERS))), "All", "Between"]
+def _headings(result: Result) -> list[Element | str]:
+    names = result.given_names[:MOST_CLUSTERS]
+    return [*starmap(numbered, enumerate(names)), "All", "Between"]
 
 
 def _cells(portrait: Portrait, column: int) -> list[Element | str]:

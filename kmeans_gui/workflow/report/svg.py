@@ -52,8 +52,8 @@ def swatch(group: int) -> Element:
     return tag("svg", shape, viewBox="-1.5 -1.5 3 3", class_="swatch", aria_hidden="true")
 
 
-def numbered(group: int) -> Element:
-    return tag("span", swatch(group), str(group + 1))
+def numbered(group: int, name: str = "") -> Element:
+    return tag("span", swatch(group), str(group + 1), tag("small", name) if name else None)
 
 
 class Chart:
