@@ -9,6 +9,7 @@ import click
 from kmeans_gui import __version__
 from kmeans_gui.cli import options
 from kmeans_gui.cli.waiting import carry_out
+from kmeans_gui.workflow.project import SUFFIX
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
@@ -23,48 +24,16 @@ def kmeans_cli() -> None:
     """
 
 
-@kmeans_cli.command()
+@kmeans_cli.command(cls=options.SectionedCommand)
 @click.argument("file")
 @click.option("-k", "--clusters", "n_clusters", type=int, metavar="N", help="The number of clusters.")
-@click.option(
-    "-o", "--output", type=options.Output(), help="Write every row with its cluster (.csv, .xlsx, .parquet)."
-)
 @options.as_json
 @click.option("-v", "--verbose", is_flag=True, help="Tell every step of the fit, on stderr.")
-@options.engine
-@click.option(
-    "--start-labels",
-    metavar="FILE_OR_COLUMN",
-    help="Start from these groups: one label a row, counted from 1, or a class column.",
-)
-@click.option(
-    "--start-centers",
-    metavar="FILE_OR_NUMBERS",
-    help='Start from these centres, in the units of FILE: a table, or numbers such as "1,2;6,5".',
-)
+@options.fit_outputs
 @options.selection
+@options.engine
+@options.given_start
 @options.reading
-@click.option(
-    "--with",
-    "extras",
-    type=options.Extras(),
-    default="",
-    help="Add each row's distance to its centre, its silhouette, or both, to the output.",
-)
-@click.option("--labels-only", is_flag=True, help="Leave the table's own columns out of the output.")
-@click.option(
-    "--name",
-    "names",
-    type=(click.IntRange(1), str),
-    multiple=True,
-    metavar="N NAME",
-    help="Give cluster N a name. May be repeated.",
-)
-@click.option("--centers-out", type=options.Output(), help="Write the table of centres.")
-@click.option(
-    "--save", type=options.Output(), metavar="FILE.kmeans", help="Save a project, to reopen or predict with."
-)
-@click.option("--report", type=options.Output(), metavar="FILE.html", help="Write a report with figures.")
 def fit(**given: Any) -> None:
     """Cluster a table.
 
@@ -77,7 +46,7 @@ def fit(**given: Any) -> None:
     carry_out(partial(fit_file, given))
 
 
-@kmeans_cli.command()
+@kmeans_cli.command(cls=options.SectionedCommand)
 @click.argument("file")
 @options.as_json
 @options.reading
@@ -88,7 +57,7 @@ def inspect(**given: Any) -> None:
     carry_out(partial(inspect_file, given))
 
 
-@kmeans_cli.command()
+@kmeans_cli.command(cls=options.SectionedCommand)
 @click.argument("file")
 @click.option(
     "-k",
@@ -100,17 +69,21 @@ def inspect(**given: Any) -> None:
     help="The values to try.",
 )
 @options.as_json
-@options.engine
 @options.selection
+@options.engine
 @options.reading
 def sweep(**given: Any) -> None:
-    """Try a range of k, and suggest one."""
+    """Try a range of k, and suggest one.
+
+    \b
+    kmeans-cli sweep iris.csv -k 2..8
+    """
     from kmeans_gui.cli.sweeping import sweep_file
 
     carry_out(partial(sweep_file, given))
 
 
-@kmeans_cli.command()
+@kmeans_cli.command(cls=options.SectionedCommand)
 @click.argument("project", type=click.Path(path_type=Path, readable=False), metavar="FILE.kmeans")
 @click.argument("file", metavar="NEW_FILE")
 @click.option(
@@ -119,7 +92,13 @@ def sweep(**given: Any) -> None:
 @options.as_json
 @options.reading
 def predict(**given: Any) -> None:
-    """Assign new rows to the clusters of a saved project."""
+    """Assign new rows to the clusters of a saved project.
+
+    \b
+    kmeans-cli predict iris.kmeans new.csv -o labels.csv
+    """
+    if given["project"].suffix.lower() != SUFFIX and given["file"].lower().endswith(SUFFIX):
+        raise click.UsageError("Give the project first, and then the new rows.")
     from kmeans_gui.cli.predicting import predict_file
 
     carry_out(partial(predict_file, given))

@@ -34,7 +34,8 @@ def exit_status(arguments: Sequence[str]) -> int:
         _discard_output()
         return PIPE_CLOSED
     except StudioError as error:
-        return _end(f"Error: {error}")
+        hint = "\nAdd --help to see the import options." if "import options" in str(error) else ""
+        return _end(f"Error: {error}{hint}")
     except MemoryError:
         return _end("Error: There is not enough memory. Close other programs, or use fewer rows or columns.")
     except OSError as error:

@@ -9,8 +9,8 @@ from kmeans_gui.cli.inputs import Given, choose_columns, from_options, open_tabl
 from kmeans_gui.cli.targets import check_targets
 from kmeans_gui.cli.waiting import Answer, Progress, in_background
 from kmeans_gui.core.settings import Settings
-from kmeans_gui.errors import FileError, SettingsError
-from kmeans_gui.tables.export import check_fits, check_table_name
+from kmeans_gui.errors import SettingsError
+from kmeans_gui.tables.export import check_fits
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.workflow.dataset import make_dataset
 from kmeans_gui.workflow.given_starts import read_centers, start_labels
@@ -55,10 +55,6 @@ def _check_outputs(given: Given) -> None:
     targets = {"-o": "output", "--centers-out": "centers_out", "--save": "save", "--report": "report"}
     inputs = given["file"], given["start_labels"], given["start_centers"]
     check_targets({option: given[key] for option, key in targets.items()}, *inputs)
-    for path in filter(None, (given["output"], given["centers_out"])):
-        check_table_name(path)
-    if given["save"] and given["save"].suffix.lower() != SUFFIX:
-        raise FileError(f"A project's name ends in {SUFFIX}. Use --save {given['save'].stem}{SUFFIX}.")
 
 
 def _recipe(settings: Settings, given: Given, prepared: Prepared) -> Recipe:

@@ -6,10 +6,11 @@ from typing import Any
 from kmeans_gui.cli.inputs import Given, open_table
 from kmeans_gui.cli.printing import aligned, as_json, paragraphs
 from kmeans_gui.cli.waiting import Answer, Progress
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.roles import Proposal, propose
 from kmeans_gui.tables.table import Table
 from kmeans_gui.workflow.column_roles import roles_of
-from kmeans_gui.workflow.wording import count, number
+from kmeans_gui.workflow.wording import number
 
 
 def inspect_file(given: Given, progress: Progress) -> Answer:

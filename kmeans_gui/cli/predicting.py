@@ -5,7 +5,6 @@ from kmeans_gui.cli.printing import aligned, as_json, paragraphs
 from kmeans_gui.cli.targets import check_targets
 from kmeans_gui.cli.waiting import Answer, Progress
 from kmeans_gui.errors import DataError
-from kmeans_gui.tables.export import check_table_name
 from kmeans_gui.workflow.prediction import Prediction, export_prediction, findings, predict
 from kmeans_gui.workflow.project.reading import opened
 from kmeans_gui.workflow.result import Result
@@ -14,8 +13,6 @@ from kmeans_gui.workflow.result import Result
 def predict_file(given: Given, progress: Progress) -> Answer:
     project, output = given["project"], given["output"]
     check_targets({"-o": output}, project, given["file"])
-    if output:
-        check_table_name(output)
     progress.begin(f"Opening {project.name}")
     with opened(project, progress) as stored:
         result = stored.result(stored.table())

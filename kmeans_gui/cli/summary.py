@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from textwrap import shorten
 
 from kmeans_gui.cli.printing import aligned, as_json, paragraphs
+from kmeans_gui.plurals import count
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.workflow.narration import sentence
-from kmeans_gui.workflow.report.methods import ending
 from kmeans_gui.workflow.result import Result, Scores
-from kmeans_gui.workflow.wording import METRIC_NAMES, count, number, objective_name, outcome
+from kmeans_gui.workflow.wording import METRIC_NAMES, ending, number, objective_name, start_outcome
 
 _LONGEST_LIST = 240  # characters
 _MOST_FEATURES = 20
@@ -91,7 +91,8 @@ def step_log(result: Result) -> str:
         ]
         title = f"Start {index + 1} of {len(fit.starts)}{' (the best)' if index == fit.best else ''}"
         header = ("Iteration", objective_name(fit.model.metric), "Step")
-        blocks.append([title, *aligned([header, *rows], (2,)), f"{outcome(start.stop, start.n_iter)}."])
+        end = start_outcome(start, result.recipe.settings)
+        blocks.append([title, *aligned([header, *rows], (2,)), f"{end}."])
     return paragraphs(*blocks) + "\n"
 
 
@@ -151,7 +152,7 @@ def _agreement_lines(result: Result, scores: Scores) -> list[str]:
         (name, *(f"{rows:,}" for rows in counts))
         for name, counts in zip(reference.classes, agreement.counts.T.tolist(), strict=True)
     ]
-    return [verdict, *aligned([("Cluster", *_numbers(result)), *rows])]
+    return [verdict, *aligned([("Class \\ cluster", *_numbers(result)), *rows])]
 
 
 def _numbers(result: Result) -> list[str]:

@@ -8,30 +8,32 @@ from pathlib import Path
 
 from kmeans_gui.errors import Cancelled, FileError
 from kmeans_gui.files import refuse_overwriting, replacing
+from kmeans_gui.tables.export import check_table_name
+from kmeans_gui.workflow.project import SUFFIX
+
+# The outputs that are not tables.
+_DOCUMENTS = {"--save": ("project", (SUFFIX,)), "--report": ("report", (".html", ".htm"))}
 
 
 def check_targets(targets: Mapping[str, Path | None], *inputs: str | Path | None) -> None:
     """`targets` maps each output option to its file, if it was given."""
     named = {option: path for option, path in targets.items() if path}
     for path in named.values():
-        _check_writable(path)
-        refuse_overwriting(path, *(Path(source) for source in inputs if source and os.path.exists(source)))  # noqa: PTH110
+        with suppress(Cancelled), replacing(path):  # Begin to write, and call it off.
+            raise Cancelled
+        refuse_overwriting(path, *inputs)
     for (first, one), (second, other) in combinations(named.items(), 2):
         # Many file systems ignore letter case.
-        if str(one.resolve()).casefold() == str(other.resolve()).casefold():
+        if os.path.realpath(one).casefold() == os.path.realpath(other).casefold():
             raise FileError(f"{first} and {second} both name {other.name}. Give each its own file.")
+    for option, path in named.items():
+        _check_name(option, path)
 
 
-def _check_writable(path: Path) -> None:
-    """Begin to write, and call it off."""
-    try:
-        if not path.parent.is_dir():
-            raise FileError(
-                f"Cannot write {path}: there is no folder {path.parent}. Create it, or choose another."
-            )
-        with suppress(Cancelled), replacing(path):
-            raise Cancelled
-    except (OSError, RuntimeError) as error:
-        raise FileError(
-            f"Cannot write {path}: the system does not accept the name. Choose another."
-        ) from error
+def _check_name(option: str, path: Path) -> None:
+    if option not in _DOCUMENTS:
+        check_table_name(path)
+        return
+    noun, suffixes = _DOCUMENTS[option]
+    if path.suffix.lower() not in suffixes:
+        raise FileError(f"A {noun}'s name ends in {suffixes[0]}. Use {option} {path.stem}{suffixes[0]}.")

@@ -1,5 +1,6 @@
 """A command works on its own thread, while the main thread shows progress and listens for Ctrl+C."""
 
+import signal
 import sys
 import threading
 from collections.abc import Callable
@@ -40,6 +41,8 @@ class Answer:
 
 def carry_out(work: Callable[[Progress], Answer]) -> None:
     """Do the work and print its answer. After Ctrl+C it has a moment to tidy up and answer."""
+    # Importing polars adds a handler of its own, which makes the work fail noisily.
+    signal.signal(signal.SIGINT, signal.getsignal(signal.SIGINT))
     progress = Progress()
     answer = in_background(lambda: work(progress))
     try:
@@ -87,7 +90,9 @@ def _show_bar(answer: Future, progress: Progress) -> None:
     with tqdm(total=1.0, leave=False, bar_format="{desc}", dynamic_ncols=True) as bar:
         while not wait([answer], _TICK_SECONDS).done:
             fraction = progress.fraction
-            bar.n = min(fraction or 0, 1)
+            if fraction is not None and fraction >= 1:  # What is left of the stage has no measure.
+                fraction = None
+            bar.n = fraction or 0
             bar.bar_format = (
                 "{desc} {elapsed}" if fraction is None else "{desc} {percentage:3.0f}% |{bar:30}| {elapsed}"
             )

@@ -31,6 +31,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals,
         ("q.csv -k 2 --encoding klingon", "klingon"),
         ("q.csv -k 3 --start-centers 1;2", "2 centres"),
         ("q.csv --start-centers 1,2;3,4", "one number for each column"),
+        ("q.csv --start-centers ;", "no starting centres"),
+        ("q.csv --start-centers=", "no starting centres"),
+        ("q.csv -k 2 --separator | --no-header", "--help"),
         ("q.csv --start-centers gone.csv", "gone.csv"),
         ("q.csv --start-labels gone", "neither a column"),
         ("q.csv --start-labels four.txt", "one label a line"),
@@ -54,6 +57,7 @@ def test_a_problem_is_told_in_a_line_with_status_1(cli, arguments, words):
         "fit q.csv -k 2 -o -",
         "sweep q.csv -k 5..2",
         "predict q.csv",
+        "predict q.csv model.kmeans",
     ],
 )
 def test_wrong_usage_has_status_2(cli, arguments):
@@ -72,6 +76,7 @@ def test_wrong_usage_has_status_2(cli, arguments):
         ("-o a.csv --report nowhere/r.html", "no folder"),
         ("-o a.csv --report .", "not an ordinary file"),
         ("-o a.csv --save project.csv", ".kmeans"),
+        ("--report four.txt", "four.html"),
         ("-o a.kmeans", ".csv"),
         pytest.param(f"-o {'a' * 300}.csv", "Cannot write", id="a long name"),
     ],
@@ -114,6 +119,29 @@ def test_ctrl_c_tells_the_best_so_far_and_writes_nothing(cli, monkeypatch):
     ran = cli("fit", "Iris-Data.dat", "-k", 3, "--init", "round-robin", "-o", "out.csv", "--json")
     assert (ran.status, json.loads(ran.out)["stop"], ran.err) == (130, "stopped", "Stopped.\n")
     assert not Path("out.csv").exists()
+
+
+INTERRUPTED_IN_POLARS = """
+import contextlib, io, signal, threading, polars
+from kmeans_gui.cli.waiting import carry_out
+
+def work(progress):
+    frame = polars.select(x=polars.int_range(2_000_000).cast(str))
+    threading.Timer(0.01, signal.pthread_kill, (threading.main_thread().ident, signal.SIGINT)).start()
+    while not progress.cancelled:
+        frame.write_parquet(io.BytesIO())
+    print("whole", flush=True)
+    progress.check()
+
+with contextlib.suppress(Exception):
+    carry_out(work)
+"""
+
+
+@posix_only
+def test_ctrl_c_does_not_make_polars_panic():
+    ran = subprocess.run([sys.executable, "-c", INTERRUPTED_IN_POLARS], capture_output=True, text=True)
+    assert (ran.stdout, ran.stderr) == ("whole\n", "")
 
 
 def test_help_imports_nothing_heavy():
