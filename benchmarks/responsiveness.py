@@ -11,9 +11,11 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.measure import duration, heading, row
 from benchmarks.window import Work, desktop, shown_window, wait, watch
+from kmeans_gui.core.settings import Settings
 from kmeans_gui.ui import dialogs
 from kmeans_gui.ui.main_window import MainWindow
 from kmeans_gui.ui.tabs import VIEWS
+from kmeans_gui.workflow.recipe import Recipe
 
 SHAPES = ((1_000_000, 10), (5_000, 1_000), (300, 5))
 K = 8
@@ -39,7 +41,7 @@ def measure(window: MainWindow, scratch: Path, n_rows: int, n_columns: int) -> N
         seconds, stall = watch(window, work)
         stops = (
             [_stop_seconds(window, work, seconds * part / 5) for part in range(1, 5)]
-            if can_stop and seconds > 0.3
+            if can_stop and seconds > 0.1
             else []
         )
         row(name, duration(seconds), duration(stall), duration(max(stops)) if stops else "")
@@ -52,6 +54,11 @@ def _jobs(window: MainWindow, source: Path) -> Iterator[tuple[str, Work, bool]]:
     yield "Open the CSV", partial(window.controller.open, source), True
     yield "Untick a column", partial(columns.toggle, columns.index(0, 0)), False
     yield "Tick it again", partial(columns.toggle, columns.index(0, 0)), False
+    for name, settings in (("Gaussian", {"metric": "gaussian"}), ("k=100", {"n_clusters": 100})):
+        if window.session.table.n_rows >= SHAPES[0][0]:
+            window.session.change_settings(**settings, max_iter=20)
+            yield f"Run, {name}, at most 20 iterations", actions["Run"].trigger, True
+            window.session.update(recipe=Recipe(Settings(K)))
     yield "Run, and score", actions["Run"].trigger, True
     yield "Jump to the result", window.playback.show_result, False
     for title in list(VIEWS)[1:]:

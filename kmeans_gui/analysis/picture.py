@@ -1,13 +1,19 @@
 """What to draw of the rows in a panel: single marks while they are few, else density shading."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum, auto
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from kmeans_gui.analysis.panel import Panel
 from kmeans_gui.progress import Token
+
+if TYPE_CHECKING:
+    from kmeans_gui.analysis.raster import Tally
 
 Colour = tuple[int, int, int]
 MOST_MARKS = 5_000
@@ -54,8 +60,11 @@ class Shading:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """`tally` is that of all the rows, if they were too many to mark without counting them."""
+
     panel: Panel
     parts: tuple[Marks | Shading, ...]
+    tally: Tally | None
 
 
 @dataclass(frozen=True)
@@ -68,24 +77,43 @@ class Inks:
 
 
 def draw(
-    panel: Panel, layers: list[Layer], inks: Inks, most_marks: int = MOST_MARKS, token: Token | None = None
+    panel: Panel,
+    layers: list[Layer],
+    inks: Inks,
+    most_marks: int = MOST_MARKS,
+    earlier: Picture | None = None,
+    token: Token | None = None,
 ) -> Picture:
-    """The first layer holds every row. A layer of at most `most_marks` rows needs no compiled kernel."""
+    """The first layer holds every row. An `earlier` picture of the same panel saves counting them again."""
+    known = earlier.tally if earlier and earlier.panel == panel else None
+    tallies = [
+        known
+        if known and layer.role is Role.PLAIN and known.pixel_ratio == inks.pixel_ratio
+        else _tally(panel, layer, inks.pixel_ratio, most_marks, token)
+        for layer in layers
+    ]
     parts: list[Marks | Shading] = []
     diameter = 0.0
-    for layer in layers:
-        if len(layer.codes) > most_marks:
-            from kmeans_gui.analysis.raster import Tally
+    for layer, tally in zip(layers, tallies, strict=True):
+        if tally and tally.n_rows > most_marks:
+            diameter = diameter or _diameter(panel, tally.n_pixels)
+            image = tally.image(layer.codes, inks.colours(layer.role), diameter * inks.pixel_ratio, inks.core)
+            parts.append(Shading(layer.role, image))
+        else:
+            parts.append(marks := _marks(panel, layer, diameter))
+            diameter = diameter or marks.diameter
+    return Picture(panel, tuple(parts), tallies[0])
 
-            tally = Tally(panel, layer.values, layer.codes, inks.pixel_ratio, token)
-            if tally.n_rows > most_marks:
-                diameter = diameter or _diameter(panel, tally.n_pixels)
-                image = tally.image(inks.colours(layer.role), diameter * inks.pixel_ratio, inks.core)
-                parts.append(Shading(layer.role, image))
-                continue
-        parts.append(marks := _marks(panel, layer, diameter))
-        diameter = diameter or marks.diameter
-    return Picture(panel, tuple(parts))
+
+def _tally(
+    panel: Panel, layer: Layer, pixel_ratio: float, most_marks: int, token: Token | None
+) -> Tally | None:
+    """None for a few rows, so that a small table does not wait for the compiler."""
+    if len(layer.codes) <= most_marks:
+        return None
+    from kmeans_gui.analysis.raster import Tally
+
+    return Tally(panel, layer.values, pixel_ratio, token)
 
 
 def _marks(panel: Panel, layer: Layer, plain_diameter: float) -> Marks:

@@ -19,44 +19,45 @@ _MOST_THREADS = 4
 _LONE_OPACITY = 0.55
 # How far the densest pixel turns towards the text colour.
 _CORE_TINT = 0.35
-# A lot is a scrambled row number in the high bits, and the row's group + 1 in the low ones.
-_GROUP_BITS = 0x3FFFF
+# A row's lot is its number times this, modulo 2**32. It is odd, so a lot gives back its row.
 _SCRAMBLER = 0x9E3779B1
+_UNSCRAMBLER = pow(_SCRAMBLER, -1, 2**32)
 _COUNT, _LOT = 0, 1
 
 
 class Tally:
-    """For each pixel, the number of its rows and the highest of their lots."""
+    """For each pixel, the number of its rows and the highest of their lots.
+
+    It knows nothing of groups, so one tally serves every step of a playback.
+    """
 
     def __init__(
-        self,
-        panel: Panel,
-        values: np.ndarray,
-        codes: np.ndarray,
-        pixel_ratio: float,
-        token: Token | None = None,
+        self, panel: Panel, values: np.ndarray, pixel_ratio: float, token: Token | None = None
     ) -> None:
         """`values` is (axes, rows)."""
+        self.pixel_ratio, n_rows = pixel_ratio, values.shape[1]
         width, height = panel.viewport.device_size(pixel_ratio)
         terms, mix = _mapping(panel, values, width, height)
 
         def tally(start: int, stop: int) -> np.ndarray:
             cells = np.zeros((height, width, 2), np.uint32)
-            _add_rows(*terms, mix, codes, start, stop, cells)
+            _add_rows(*terms, mix, start, stop, cells)
             return cells
 
-        block = max(_THREAD_ROWS, -(-len(codes) // min(CORES, _MOST_THREADS)))
-        self._cells, *others = map_blocks(tally, len(codes), block, token)
+        block = max(_THREAD_ROWS, -(-n_rows // min(CORES, _MOST_THREADS)))
+        self._cells, *others = map_blocks(tally, n_rows, block, token)
         counts, lots = self._cells[..., _COUNT], self._cells[..., _LOT]
         for other in others:
             counts += other[..., _COUNT]
             np.maximum(lots, other[..., _LOT], out=lots)
         self.n_rows, self.n_pixels = int(counts.sum()), int(np.count_nonzero(self._cells.view(np.uint64)))
 
-    def image(self, colours: np.ndarray, diameter: float, core: tuple[int, int, int]) -> np.ndarray:
+    def image(
+        self, codes: np.ndarray, colours: np.ndarray, diameter: float, core: tuple[int, int, int]
+    ) -> np.ndarray:
         """(height, width) premultiplied ARGB, each row a dot. Dense places turn towards the colour `core`.
 
-        `colours` is (groups + 1, 3), from 0 to 255; the first is for the code -1.
+        `codes` has each row's group. `colours` is (groups + 1, 3), to 255; the first is for code -1.
         """
         reach = int(diameter / 2 + 0.49)
         down, across = np.mgrid[-reach : reach + 1, -reach : reach + 1].reshape(2, -1)
@@ -65,7 +66,7 @@ class Tally:
         height, width, _ = self._cells.shape
         spread = np.zeros((height + 2 * reach, width + 2 * reach, 4), np.float32)
         places = (down + reach) * spread.shape[1] + across + reach
-        _stamp(self._cells, colours.astype(np.float32), places[dot], cover[dot], spread)
+        _stamp(self._cells, codes, colours.astype(np.float32), places[dot], cover[dot], spread)
         image = np.zeros((height, width), np.uint32)
         _shade(spread, reach, np.array(core, np.float32), image)
         return image
@@ -92,7 +93,6 @@ def _add_rows(
     b: np.ndarray,
     c: np.ndarray,
     mix: np.ndarray,
-    codes: np.ndarray,
     start: int,
     stop: int,
     cells: np.ndarray,
@@ -107,14 +107,19 @@ def _add_rows(
         down = (a[row] * y_a + b[row] * y_b) + (c[row] * y_c + y_shift)
         if (across >= 0) & (across < width) & (down >= 0) & (down < height):
             at = np.uint64(2 * (int(down) * width + int(across)))
-            lot = np.uint32(np.int64(row) * _SCRAMBLER & ~_GROUP_BITS | (codes[row] + 1) & _GROUP_BITS)
+            lot = np.uint32(np.int64(row) * _SCRAMBLER)
             flat[at] += 1
             flat[at + np.uint64(_LOT)] = max(flat[at + np.uint64(_LOT)], lot)
 
 
 @kernel
 def _stamp(
-    cells: np.ndarray, colours: np.ndarray, places: np.ndarray, cover: np.ndarray, spread: np.ndarray
+    cells: np.ndarray,
+    codes: np.ndarray,
+    colours: np.ndarray,
+    places: np.ndarray,
+    cover: np.ndarray,
+    spread: np.ndarray,
 ) -> None:
     """Sum red, green, blue and rows over each pixel's dot. `places` count from the dot's top left corner."""
     flat = spread.reshape(-1)
@@ -122,7 +127,7 @@ def _stamp(
         for across in range(cells.shape[1]):
             count = np.float32(cells[down, across, _COUNT])
             if count:
-                group = cells[down, across, _LOT] & _GROUP_BITS
+                group = codes[np.uint32(np.int64(cells[down, across, _LOT]) * _UNSCRAMBLER)] + 1
                 red, green, blue = colours[group, 0], colours[group, 1], colours[group, 2]
                 for index in range(len(places)):
                     at = np.uint64(4 * (down * spread.shape[1] + across + places[index]))

@@ -59,16 +59,18 @@ class Viewport:
     def zoomed(self, pixel: Pixel, factors: tuple[float, float]) -> Self:
         """Enlarged around a pixel, but never past what the numbers can tell apart."""
         zoomed = self.between((self.corners - pixel) / factors + pixel)
-        is_sound = all(
-            max(abs(low), abs(high), 1e-280) * 1e-13 < high - low < 1e300
-            for low, high in (zoomed.x, zoomed.y)
-        )
-        return zoomed if is_sound else self
+        return zoomed if is_drawable(zoomed.x) and is_drawable(zoomed.y) else self
 
     def in_proportion(self, units: np.ndarray) -> Self:
         """Widened so that `units[0]` of x and `units[1]` of y are equally long on the screen."""
         lengths, middle = np.abs(self.scale) * units, self.corners.mean(axis=0)
         return self.between((self.corners - middle) * lengths / lengths.min() + middle)
+
+
+def is_drawable(span: Range) -> bool:
+    """Whether it runs upwards, and far enough for the numbers to tell its pixels apart."""
+    low, high = span
+    return max(abs(low), abs(high), 1e-280) * 1e-13 < high - low < 1e300
 
 
 def padded(low: float, high: float, share: float = 0.05) -> Range:
@@ -93,5 +95,6 @@ def ticks(span: Range, most: int) -> dict[float, str]:
             value: f"{value / 10**power:.{decimals}f}{_SUFFIXES[power]}" if value else "0" for value in values
         }
     if first_digit > -5 and last_digit < 7:
-        return {value: f"{value:,.{max(0, -last_digit)}f}" for value in values}
+        grouping = "," if first_digit >= 4 else ""  # A year has no comma.
+        return {value: f"{value:{grouping}.{max(0, -last_digit)}f}" for value in values}
     return {value: f"{value:.{max(1, first_digit - last_digit + 1)}g}" for value in values}

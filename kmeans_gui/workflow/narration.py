@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, assert_never
 
 from kmeans_gui.plurals import count
 from kmeans_gui.workflow.result import REFINEMENTS
-from kmeans_gui.workflow.wording import outcome
+from kmeans_gui.workflow.wording import outcome, sample_rows
 
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Fit, Step
@@ -48,10 +48,10 @@ def sentence(step: Step, before: Step | None, numbers: Sequence[int]) -> str:
 
 def ending(fit: Fit) -> str:
     """How the fit ended, accounting for the iterations that were played but are not counted."""
-    steps, told = fit.starts[fit.best].steps, outcome(fit.stop, fit.n_iter)
-    if steps[0].sample_rows:
+    start, told = fit.starts[fit.best], outcome(fit.stop, fit.n_iter)
+    if sample_rows(start):
         return f"{told} on all rows."
-    return f"{told}, then refined." if any(step.kind in REFINEMENTS for step in steps) else f"{told}."
+    return f"{told}, then refined." if any(step.kind in REFINEMENTS for step in start.steps) else f"{told}."
 
 
 def _jump(step: Step, numbers: Sequence[int]) -> str:

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from kmeans_gui.analysis.viewport import Range, padded, ticks
+from kmeans_gui.workflow.wording import number
 
 _PLAIN = (1e-5, 1e12)
 
@@ -37,13 +38,13 @@ def span_around(low: float, high: float, share: float = 0.05) -> Range:
 
 
 def rounded(value: float, precision: float) -> str:
-    """`value` down to the first digit of `precision`: 1000.26 to 0.1 is "1,000.3", and to 50 is "1,000"."""
+    """`value` down to the first digit of `precision`: 1000.26 to 0.1 is "1000.3", and to 50 is "1000"."""
     if math.isnan(value):
         return "–"
     if not precision:
-        return f"{value:,.12g}"
+        return number(value, 12)
     decimals = -math.floor(math.log10(precision) + 1e-9)
     if precision >= _PLAIN[0] and abs(value) < _PLAIN[1]:
-        return f"{value:z,.{max(decimals, 0)}f}"
+        return f"{value:z{',' if abs(value) >= 10_000 else ''}.{max(decimals, 0)}f}"  # A year has no comma.
     digits = math.floor(math.log10(abs(value))) + decimals + 1 if value else 0
     return f"{value:.{min(digits, 15)}g}" if digits > 0 else "0"

@@ -30,23 +30,23 @@ def channels(pixel):
     return [int(pixel) >> shift & 255 for shift in (24, 16, 8, 0)]
 
 
-def tally(x, y, codes, ratio=1):
+def shaded(x, y, codes, diameter=1, ratio=1):
     panel = panel_of(np.column_stack([x, y]))
-    return Tally(panel, panel.plane.coordinates.values, np.array(codes, np.int32), ratio)
+    tally = Tally(panel, panel.plane.coordinates.values, ratio)
+    return tally.image(np.array(codes, np.int32), GREY_RED_BLUE, diameter, (0, 0, 0))
 
 
 def test_every_row_in_sight_is_shaded_where_it_lies():
     x, y = np.random.default_rng(0).uniform(-0.5, 1.5, (2, 20_000))
-    counted = tally(x, y, np.zeros(len(x)))
     expected, *_ = np.histogram2d(1 - y, x, 100, [(0, 1), (0, 1)])
-    assert counted.n_rows == expected.sum()
-    assert np.array_equal(counted.image(GREY_RED_BLUE, 1, (0, 0, 0)) > 0, expected > 0)
+    assert Tally(panel_of(np.column_stack([x, y])), np.stack([x, y]), 1).n_rows == expected.sum()
+    assert np.array_equal(shaded(x, y, np.zeros(len(x))) > 0, expected > 0)
 
 
 @pytest.mark.parametrize("first_share", [0.1, 0.5, 0.9])
 def test_overlapping_clusters_show_in_proportion_whichever_comes_last(first_share):
     x, y = np.random.default_rng(0).random((2, 200_000))
-    image = tally(x, y, np.arange(len(x)) >= first_share * len(x)).image(GREY_RED_BLUE, 1, (0, 0, 0))
+    image = shaded(x, y, np.arange(len(x)) >= first_share * len(x))
     is_red, is_blue = image >> 16 & 255 > 0, image & 255 > 0
     assert is_red.mean() == pytest.approx(first_share, abs=0.02)
     assert np.array_equal(is_blue, ~is_red)
@@ -55,29 +55,41 @@ def test_overlapping_clusters_show_in_proportion_whichever_comes_last(first_shar
 def test_a_turned_plot_shades_rows_where_it_would_mark_them():
     points = np.random.default_rng(0).normal(1000, (1, 10, 100), (40, 3))
     panel = panel_of(points, Viewport((-2, 2), (-2, 2), 0, 0, 100, 100), angles=(40, 25))
-    image = Tally(panel, points.T.copy(), np.zeros(40, np.int32), 1).image(GREY_RED_BLUE, 1, (0, 0, 0))
+    image = Tally(panel, points.T.copy(), 1).image(np.zeros(40, np.int32), GREY_RED_BLUE, 1, (0, 0, 0))
     marked = {(int(down), int(across)) for across, down in panel.pixels_of(points)}
     assert set(zip(*np.nonzero(image), strict=True)) == marked
 
 
 def test_a_lone_row_stays_visible_beside_a_dense_place():
-    image = tally([0.105] + [0.505] * 50_000, [0.505] * 50_001, [-1] * 50_001).image(
-        GREY_RED_BLUE, 1, (0, 0, 0)
-    )
+    image = shaded([0.105] + [0.505] * 50_000, [0.505] * 50_001, [-1] * 50_001)
     assert 128 < channels(image[49, 10])[0] < channels(image[49, 50])[0] == 255
 
 
 def test_shading_has_a_pixel_for_each_of_the_screens():
-    assert tally([0.5], [0.5], [0], ratio=2).image(GREY_RED_BLUE, 3, (0, 0, 0)).shape == (200, 200)
+    assert shaded([0.5], [0.5], [0], 3, ratio=2).shape == (200, 200)
 
 
 def test_threads_do_not_change_the_shading(monkeypatch):
     random = np.random.default_rng(0)
     rows = *random.random((2, 9_000)), random.integers(-1, 2, 9_000)
-    alone = tally(*rows).image(GREY_RED_BLUE, 2.5, (0, 0, 0))
+    alone = shaded(*rows, 2.5)
     monkeypatch.setattr(raster, "_THREAD_ROWS", 1)
     monkeypatch.setattr(raster, "CORES", 4)
-    assert np.array_equal(tally(*rows).image(GREY_RED_BLUE, 2.5, (0, 0, 0)), alone)
+    assert np.array_equal(shaded(*rows, 2.5), alone)
+
+
+def test_an_earlier_picture_saves_counting_only_while_the_panel_stands():
+    points = np.random.default_rng(0).random((50_000, 2))
+    panel, inks = panel_of(points), Inks(lambda _: GREY_RED_BLUE, (0, 0, 0), 1)
+    before, after = ([Layer(Role.PLAIN, points.T.copy(), (by > 0.5).astype(np.int32))] for by in points.T)
+    earlier = draw(panel, before, inks)
+    for later in (panel, Panel(panel.plane, SQUARE.dragged((0, 0), (9, 9)))):
+        picture = draw(later, after, inks, earlier=earlier)
+        assert (picture.tally is earlier.tally) == (later is panel)
+        assert np.array_equal(picture.parts[0].image, draw(later, after, inks).parts[0].image)
+    is_blue = draw(panel, after, inks, earlier=earlier).parts[0].image & 255 > 0
+    assert is_blue[:49].mean() > 0.99
+    assert not is_blue[51:].any()
 
 
 def test_zooming_in_brings_back_single_rows():
@@ -100,7 +112,7 @@ def test_a_small_table_is_drawn_without_the_compiler():
         "from kmeans_gui.analysis import coordinates as c, panel, picture as p, viewport\n"
         "found = c.locate(np.eye(2), [c.Axis('', weights) for weights in np.eye(2)])\n"
         "shown = panel.Panel(panel.Plane(found), viewport.Viewport((0, 1), (0, 1), 0, 0, 9, 9))\n"
-        "p.draw(shown, [p.Layer(p.Role.PLAIN, found.values, np.zeros(2, int))], None)\n"
+        "p.draw(shown, [p.Layer(p.Role.PLAIN, found.values, np.zeros(2, int))], p.Inks(None, None, 1))\n"
         "sys.exit('numba' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -9,8 +9,17 @@ import numpy as np
 import psutil
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QListWidget,
+    QPushButton,
+    QWidget,
+)
 from shiboken6 import isValid
 
 from kmeans_gui.tables.samples import GENERATED, REAL
@@ -18,11 +27,17 @@ from kmeans_gui.ui import dialogs
 from kmeans_gui.ui.jobs import _Worker
 from kmeans_gui.ui.session import Change
 from kmeans_gui.ui.tabs import VIEWS
-from tests.ui.driving import open_table, settle
+from tests.ui.driving import open_table, settle, wait_until
 
 N_ACTIONS = int(os.environ.get("WALK_ACTIONS", 250))
 SEEDS = [int(seed) for seed in os.environ.get("WALK_SEEDS", "1 2").split()]
-NOT_FOR_A_WALK = {"Quit", "Add to the application menu", "Export animation"}
+NOT_FOR_A_WALK = {"Quit", "Add to the application menu"}
+
+
+KEYS = [
+    getattr(Qt.Key, f"Key_{name}")
+    for name in ["Up", "Down", "Left", "Right", "Return", "Space", "Backspace", "Plus", "Minus", "0"]
+]
 
 
 class Walker:
@@ -33,16 +48,19 @@ class Walker:
         np.save(folder / "wide.npy", rng.random((40, 50)))
         (folder / "one.csv").write_text("<b>x</b>\n0\n2\n\n10\nNA\n12\n")
         (folder / "ragged.csv").write_text("a,b\n1,2\n3,4,5,6\n7,8\n")
+        self.reached = set()
         self.sources = [*REAL, *GENERATED, *sorted(folder.glob("*.*")), *[folder / "out.kmeans"] * 4]
 
     def act(self):
-        moves = {self.open: 2, self.run: 6, self.command: 6, self.pick: 8, self.press: 3, self.adjust: 5}
-        moves |= {self.switch: 6, self.scrub: 4, self.click: 6, self.wait: 5}
+        moves = {self.open: 2, self.run: 6, self.command: 6, self.pick: 8, self.press: 6, self.adjust: 5}
+        moves |= {self.switch: 6, self.scrub: 4, self.gesture: 12, self.wait: 5}
+        moves |= {self.tick: 2, self.type: 4}
         self.random.choices(list(moves), list(moves.values()))[0]()
         QApplication.processEvents()
+        self.reached.add(self.window.tabs.title)
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         for dialog in self.window.findChildren(QDialog):
-            if dialog.isVisible() and (dialog.isModal() or self.random.random() < 0.3):
+            if dialog.isVisible() and self.random.random() < (0.5 if dialog.isModal() else 0.1):
                 dialog.reject()
 
     def open(self):
@@ -59,6 +77,29 @@ class Walker:
     def usable(self, kind, within):
         return [each for each in within.findChildren(kind) if each.isVisible() and each.isEnabled()]
 
+    def tick(self):
+        """An entry of a view's Show or Columns menu."""
+        if menus := [each.menu() for each in self.usable(QPushButton, self.window) if each.menu()]:
+            menu = self.random.choice(menus)
+            menu.aboutToShow.emit()
+            if (columns := menu.findChild(QListWidget)) and columns.count():
+                item = columns.item(self.random.randrange(columns.count()))
+                item.setCheckState(self.random.choice([Qt.CheckState.Checked, Qt.CheckState.Unchecked]))
+            else:
+                self.random.choice(menu.actions()).trigger()
+
+    def type(self):
+        if fields := self.usable(QWidget, self.window):
+            field = self.random.choice(
+                [each for each in fields if each.focusPolicy() != Qt.FocusPolicy.NoFocus]
+            )
+            if not isinstance(
+                field, QAbstractButton | QComboBox
+            ):  # They could open a menu, which would wait.
+                for key in self.random.choices(KEYS, k=3):
+                    if isValid(field):
+                        QTest.keyClick(field, key)
+
     def pick(self):
         if boxes := [box for box in self.usable(QComboBox, self.window) if box.count()]:
             box = self.random.choice(boxes)
@@ -66,7 +107,8 @@ class Walker:
             box.activated.emit(box.currentIndex())
 
     def press(self):
-        buttons = self.usable(QAbstractButton, self.window.centralWidget())
+        buttons = self.usable(QAbstractButton, self.window)
+        buttons = [each for each in buttons if each.accessibleName() != "Close the panel"]
         if buttons := [each for each in buttons if not (hasattr(each, "menu") and each.menu())]:
             self.random.choice(buttons).click()
 
@@ -89,13 +131,43 @@ class Walker:
         slider = self.window.player.slider
         slider.setValue(self.random.randint(0, slider.maximum()))
 
-    def click(self):
-        view = self.window.tabs.view
-        place = QPoint(self.random.randrange(view.width()), self.random.randrange(50, view.height()))
-        target = view.childAt(place)
-        if target and not isinstance(target, QComboBox | QAbstractButton):
-            QTest.mouseMove(target, target.mapFrom(view, place))
-            QTest.mouseClick(target, Qt.MouseButton.LeftButton, pos=target.mapFrom(view, place))
+    def gesture(self):
+        view, left = self.window.tabs.view, Qt.MouseButton.LeftButton
+        places = [
+            QPoint(self.random.randrange(view.width()), self.random.randrange(50, view.height()))
+            for _ in "ab"
+        ]
+        target = view.childAt(places[0])
+        if not target or isinstance(target, QComboBox | QAbstractButton):
+            return
+        start, end = (target.mapFrom(view, place) for place in places)
+        keys = self.random.choice([Qt.KeyboardModifier.NoModifier] * 2 + [Qt.KeyboardModifier.ShiftModifier])
+        QTest.mouseMove(target, start)
+        match self.random.choice(["click", "click", "double", "right", "drag", "wheel"]):
+            case "click":
+                QTest.mouseClick(target, left, keys, start)
+            case "double":
+                QTest.mouseDClick(target, left, keys, start)
+                QTest.mouseRelease(target, left, keys, start)
+            case "right":
+                QTest.mouseClick(target, Qt.MouseButton.RightButton, keys, start)
+            case "drag":
+                QTest.mousePress(target, left, keys, start)
+                QTest.mouseMove(target, end)
+                QTest.mouseRelease(target, left, keys, end)
+            case "wheel":
+                turn = QPoint(0, self.random.choice([-600, 120, 2400]))
+                wheel = QWheelEvent(
+                    start,
+                    start,
+                    QPoint(),
+                    turn,
+                    Qt.MouseButton.NoButton,
+                    keys,
+                    Qt.ScrollPhase.NoScrollPhase,
+                    False,
+                )
+                QApplication.sendEvent(target, wheel)
 
     def wait(self):
         QTest.qWait(self.random.choice([1, 10, 60]))
@@ -103,6 +175,8 @@ class Walker:
 
 def assert_nothing_is_stale(window):
     session, playback = window.session, window.playback
+    for dialog in window.findChildren(QDialog):
+        dialog.reject()
     window.controller.stop()
     settle(window)
     playback.seek(playback.position)
@@ -133,8 +207,6 @@ def test_a_random_walk_leaves_the_window_sound(studio, tmp_path, monkeypatch, se
 
     monkeypatch.setattr(dialogs, "ask_save_path", somewhere)
     monkeypatch.setattr(dialogs, "ask_open_path", lambda *_: REAL[0].path)
-    monkeypatch.setattr("kmeans_gui.ui.predict_dialog.ask_save_path", somewhere, raising=False)
-    monkeypatch.setattr("kmeans_gui.ui.predict_dialog.ask_open_path", dialogs.ask_open_path, raising=False)
     threads = set(threading.enumerate())
     walker = Walker(studio, tmp_path, seed)
     open_table(studio, REAL[0])
@@ -147,8 +219,10 @@ def test_a_random_walk_leaves_the_window_sound(studio, tmp_path, monkeypatch, se
             megabytes = psutil.Process().memory_info().rss // 2**20
             print(f"{number} actions: {megabytes} MB, {len(QApplication.allWidgets())} widgets")
 
+    assert walker.reached == set(VIEWS)
     studio.menus.actions["Run"].trigger()
-    assert studio.close()
+    studio.close()
+    wait_until(studio.isHidden)  # It waits for files that are being written.
     assert studio.session.jobs.is_idle
     assert not [
         each for each in gc.get_objects() if type(each) is _Worker and isValid(each) and each.isRunning()

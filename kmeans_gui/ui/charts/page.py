@@ -29,9 +29,12 @@ class Source:
     def __init__(self) -> None:
         self._known: Callable[[], object] | None = None
 
+    def is_(self, source: object) -> bool:
+        return self._known is None if source is None else bool(self._known and self._known() is source)
+
     def becomes(self, source: object) -> bool:
         """Take note of `source`, and say whether it is another than before."""
-        is_same = self._known is None if source is None else bool(self._known and self._known() is source)
+        is_same = self.is_(source)
         self._known = None if source is None else weakref.ref(source)
         return not is_same
 

@@ -33,7 +33,6 @@ class RunComparison(Page):
     def __init__(self, session: Session) -> None:
         super().__init__("Two runs compared")
         self._session, self._fits = session, (Source(), Source())
-        self._pair = (0, 0)
         self.match: Agreement | None = None
         self._is_measured = False
         self.title, self.caution, self.summary = title(), Notice(), Text()
@@ -49,11 +48,8 @@ class RunComparison(Page):
         self.add_wide(self.counts)
         self.column.addStretch(1)
 
-    def compare(self, first: int, second: int) -> None:
-        """Show two of the session's runs, by their places in the list."""
-        self._pair = first, second
-        ours, theirs = self._runs
-        are_new = [source.becomes(run.fit) for source, run in zip(self._fits, self._runs, strict=True)]
+    def compare(self, ours: Result, theirs: Result) -> None:
+        are_new = [source.becomes(run.fit) for source, run in zip(self._fits, (ours, theirs), strict=True)]
         if any(are_new):
             self.match, self._is_measured = None, False
             task = Task(lambda job: comparison.agreement_between(ours, theirs, job), self._take_match)
@@ -66,8 +62,9 @@ class RunComparison(Page):
         self._show_match()
 
     @property
-    def _runs(self) -> tuple[Result, Result]:
-        return self._session.runs[self._pair[0]], self._session.runs[self._pair[1]]
+    def _runs(self) -> list[Result]:
+        """Fewer than two once one of them has left the session."""
+        return [run for source in self._fits for run in self._session.runs if source.is_(run.fit)]
 
     @property
     def _numbers(self) -> list[int]:
@@ -98,6 +95,8 @@ class RunComparison(Page):
 
     @Slot(int, int)
     def _select_cell(self, row: int, column: int) -> None:
+        if len(self._runs) < 2:
+            return
         ours, theirs = self._runs
         cross_table.select_rows(
             self._session,

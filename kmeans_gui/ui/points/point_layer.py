@@ -42,12 +42,15 @@ class PointLayer:
         is_quick = max(cast.coordinates.values.shape[1], cast.coordinates.new_values.shape[1]) <= most
         n_threads = 1 if is_quick else None
 
+        earlier = dict(enumerate(self.pictures))
+
         def work(token: Token) -> list[Picture]:
-            inks = cast.inks(ratio)
-            layers = cast.layers
-            return map_blocks(
-                lambda at, _: draw(panels[at], layers, inks, most, token), len(panels), 1, token, n_threads
-            )
+            inks, layers = cast.inks(ratio), cast.layers
+
+            def one(at: int, _: int) -> Picture:
+                return draw(panels[at], layers, inks, most, earlier.get(at), token)
+
+            return map_blocks(one, len(panels), 1, token, n_threads)
 
         self._errands.run("pictures", work, partial(self._take, cast), is_quick)
 

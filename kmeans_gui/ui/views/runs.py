@@ -86,7 +86,7 @@ class RunsView(PagedView):
         self.comparison.setVisible(len(runs) > 1)
         self._lonely.setVisible(len(runs) == 1)
         if isinstance(other := self.other.value, int):
-            self.comparison.compare(self.marked, other)
+            self.comparison.compare(runs[self.marked], runs[other])
         if runs:
             self.show_body()
         else:

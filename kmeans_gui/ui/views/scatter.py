@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QPushButton
 from kmeans_gui.analysis.coordinates import Coordinates
 from kmeans_gui.analysis.panel import Panel, Plane
 from kmeans_gui.analysis.picture import MOST_MARKS
-from kmeans_gui.analysis.viewport import Pixel, Range, Viewport, padded
+from kmeans_gui.analysis.viewport import Pixel, Range, Viewport, is_drawable, padded
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.points import placing
 from kmeans_gui.ui.points.axis_choice import AxisChoices
@@ -90,9 +90,9 @@ class ScatterView(PointsView):
         super().restore(state)
         self.axes.restore(state.get("axes"))
         match state.get("zoom"):
-            case [float(left), float(right), float(low), float(high)] if (
-                0 < (right - left) * (high - low) < np.inf and left < right
-            ):
+            case [float(left), float(right), float(low), float(high)] if is_drawable(
+                (left, right)
+            ) and is_drawable((low, high)):
                 self._zoom = self.axes.chosen, (left, right), (low, high)
             case _:
                 self._zoom = None

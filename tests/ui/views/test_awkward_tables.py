@@ -68,4 +68,4 @@ def test_means_keep_the_digits_that_tell_clusters_apart(studio, tmp_path, name, 
 
 
 def test_rounding_leaves_no_minus_on_zero():
-    assert [rounded(-1e-17, 0.01), rounded(-1e-30, 1e-13), rounded(1234.56, 50)] == ["0.00", "0", "1,235"]
+    assert [rounded(-1e-17, 0.01), rounded(-1e-30, 1e-13), rounded(1234.56, 50)] == ["0.00", "0", "1235"]
