@@ -26,8 +26,15 @@ class TooFewRows(DataError):
         )
 
 
+def as_finite_matrix(data: ArrayLike, crew: Crew) -> np.ndarray:
+    matrix = as_matrix(data, crew)
+    n, d = matrix.shape
+    crew.map(lambda start, stop: require_finite(matrix[start:stop], start), n, rows_per_block(n, 128 * d))
+    return matrix
+
+
 def as_matrix(data: ArrayLike, crew: Crew) -> np.ndarray:
-    """`data` as a C-contiguous float64 matrix of finite numbers; copied only if it is not one already."""
+    """`data` as a C-contiguous float64 matrix; copied only if it is not one already."""
     array = _as_array(data)
     if array.ndim != 2:
         raise DataError(
@@ -40,8 +47,7 @@ def as_matrix(data: ArrayLike, crew: Crew) -> np.ndarray:
     _require_at_most(n, limits.MAX_ROWS, "rows")
     _require_at_most(d, limits.MAX_COLUMNS, "columns")
     if array.dtype != np.float64 or not (array.flags.c_contiguous and array.flags.aligned):
-        array = _converted(array, crew)
-    crew.map(lambda start, stop: _require_finite(array[start:stop], start), n, rows_per_block(n, 128 * d))
+        return _converted(array, crew)
     return array
 
 
@@ -75,8 +81,8 @@ def _converted(array: np.ndarray, crew: Crew) -> np.ndarray:
     return matrix
 
 
-def _require_finite(block: np.ndarray, first_row: int) -> None:
-    if block.min() >= -LARGEST_VALUE and block.max() <= LARGEST_VALUE:
+def require_finite(block: np.ndarray, first_row: int) -> None:
+    if block.min(initial=0) >= -LARGEST_VALUE and block.max(initial=0) <= LARGEST_VALUE:
         return
     row, column = np.argwhere(~(np.abs(block) <= LARGEST_VALUE))[0]
     value = block[row, column]
@@ -147,6 +153,7 @@ def given_start(init: ArrayLike, X: np.ndarray, k: int) -> np.ndarray:
         raise SettingsError(f"There are {start.size:,} starting labels for {n:,} rows. Give one a row.")
     if (wrong := np.flatnonzero(~((start >= 0) & (start < k) & (start == np.floor(start))))).size:
         raise SettingsError(
-            f"Starting label {start[wrong[0]]:g} is not one of the {k} clusters. Use whole numbers from 0 to {k - 1}."
+            f"Starting label {start[wrong[0]]:g} is not one of the {k} clusters. "
+            f"Use whole numbers from 0 to {k - 1}."
         )
     return start.astype(np.min_scalar_type(k))  # the history keeps them

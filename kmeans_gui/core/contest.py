@@ -1,7 +1,6 @@
 """The starts of one fit, run in turn, and the best of them so far."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -21,18 +20,18 @@ from kmeans_gui.core.sampling import Sampler
 from kmeans_gui.core.search import Search
 from kmeans_gui.core.settings import PER_CLUSTER_METRICS, Settings
 
-P = lambda n, v: float(os.environ.get(n, v))
-
 _ROUNDING = 1e-9  # objectives this close are the same
-_CRAWL = P("CRAWL", 2e-5)  # on a large table, starts are compared once a pass gains less than this share
-_ALIKE = P("ALIKE", 1e-4)  # and objectives this close are then the same
-_CONVINCING = 3  # "auto" tries no more starts on a large table once this many agree
+_CRAWL = 5e-6  # on a large table, starts are compared once a pass gains less than this share
+_ALIKE = 5e-5  # and objectives this close are then the same
 
 
 class Contest:
     def __init__(self, points: Points, settings: Settings, crew: Crew) -> None:
         self._points, self._settings, self._crew = points, settings, crew
-        self._effort = Effort.of(*points.X.shape, settings)
+        n, d = points.X.shape
+        self._effort = Effort.of(n, d, settings)
+        if settings.n_init != "auto":
+            self._effort = replace(self._effort, starts=settings.n_init)
         self.runs: list[Run] = []
         self.best: Run | None = None
         self.labels: np.ndarray | None = None  # of the last step of `best`
@@ -48,6 +47,13 @@ class Contest:
         for number in range(self._effort.starts):
             partition = yield from self._start(self._points, self._rng(number), given, source)
             self._judge(partition.labels)
+            if self._has_tried_enough:
+                break
+
+    @property
+    def _has_tried_enough(self) -> bool:
+        is_enough = self.n_reached >= self._effort.agreeing or self._points.passes > self._effort.passes
+        return self._settings.n_init == "auto" and is_enough
 
     @property
     def progress(self) -> float:
@@ -67,13 +73,19 @@ class Contest:
     def _rng(self, *stream: int) -> np.random.Generator:
         return np.random.default_rng([self._settings.seed, *stream])
 
-    def _start(self, points: Points, rng: np.random.Generator, given=None, source=None):
+    def _start(
+        self,
+        points: Points,
+        rng: np.random.Generator,
+        given: np.ndarray | None = None,
+        source: Model | None = None,
+    ) -> Generator[Step, None, Partition]:
         settings, crew, k = self._settings, self._crew, self._settings.n_clusters
         seed = starts.seed(settings.start_name or "", points, k, rng, crew) if given is None else given
         partition: Partition
         if settings.metric in PER_CLUSTER_METRICS:
             partition = Elliptic(points, crew, k, seed, settings.metric)
-        elif points.is_sample:
+        elif self._effort.leaps:
             partition = Leaping(points, crew, k, seed)
         else:
             partition = Lloyd(points, crew, k, seed)
@@ -85,7 +97,7 @@ class Contest:
         return partition
 
     def _race(self, sample_rows: int) -> Iterator[Step]:
-        """Each start searches a sample and then descends on every row. Only the best makes the slow last passes."""
+        """Each start searches a sample, then descends on every row. Only the best makes the last passes."""
         settings, k = self._settings, self._settings.n_clusters
         sampler = Sampler(self._points, k, sample_rows, self._rng(0, 1), self._crew)
         remainder: Iterator[Step] = iter(())
@@ -97,7 +109,7 @@ class Contest:
             yield from _until_crawling(descent, run, lloyd)
             if self._judge(lloyd.labels):
                 remainder = descent
-            if settings.n_init == "auto" and self.n_reached == _CONVINCING:
+            if self._has_tried_enough:
                 break
         assert self.best
         labels, self.labels = self.labels, None

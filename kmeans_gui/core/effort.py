@@ -1,38 +1,70 @@
-"""How hard a fit tries. It follows from the size of the data, never from the clock."""
+"""How hard a fit tries. It follows from the size of the data, never from the clock.
 
-import os
+A small table is searched until its very optimum is all but certain. A middling one gets a budget of passes,
+spent on the swaps that matter. A large one is searched on samples. `benchmarks/quality.py` checks the result.
+"""
+
+import math
 from dataclasses import dataclass
 
 from kmeans_gui.core.nearest import assign_cost
-from kmeans_gui.core.settings import Settings
+from kmeans_gui.core.settings import PER_CLUSTER_METRICS, Settings
 
-P = lambda n, v: float(os.environ.get(n, v))
+_SMALL = 1_000  # rows
 
 
 @dataclass(frozen=True)
 class Effort:
-    starts: int
-    sample_rows: int | None  # each start searches a sample of about this many rows
-    patience: int  # a start's search ends after this many failed swaps in a row,
-    passes: int  # or once its trials have made this many passes
-    least_gain: float  # the share of the objective that a swap must save
-    moves_rows: bool  # whether Hartigan's moves are made
+    starts: int  # the most that "auto" makes,
+    passes: float = math.inf  # and it begins none after so many assignment passes,
+    agreeing: float = math.inf  # or once so many have reached the best result
+    search_passes: int = 0  # a start's search ends after so many passes,
+    patience: int = 0  # or after so many swaps in a row that achieved little
+    least_gain: float = 0.0  # the share of the objective that a swap must save
+    sweeps: int = 0  # of Hartigan's moves, at most, in one polishing
+    is_thorough: bool = False  # whether every swap is polished and every gain counts
+    leaps: bool = False
+    sample_rows: int | None = None  # each start searches a sample of about this many rows
 
     @classmethod
     def of(cls, n: int, d: int, settings: Settings) -> "Effort":
-        k = settings.n_clusters
-        sample = max(4000, 80 * k)
-        is_sampled = settings.refines and settings.start_name == "k-means++" and n > 3 * sample
-        rows = sample if is_sampled else n
-        work = rows * assign_cost(k, d) + 200_000
-        starts = min(max(int(P("W", 3e7)) // work, 1), 10)
-        if is_sampled:
-            starts = min(max(int(P("WS", 4e7)) // work, 1), 10)
+        k, is_default_start = settings.n_clusters, settings.start_name == "k-means++"
+        cost = assign_cost(k, d)
+        if not settings.refines or settings.metric in PER_CLUSTER_METRICS:
+            return cls(starts=_clip(3e7 / (n * cost), 1, 10))
+        sample = max(_clip(n / 16, 4_000, 16_000), 80 * k)
+        if is_default_start and n > 3 * sample:
+            return cls(
+                starts=_clip(3e4 / cost, 1, 12),
+                agreeing=3,
+                search_passes=_clip(1e10 / (sample * cost), 100, 10_000),
+                patience=7 + k // 3,
+                least_gain=0.005 / k,
+                leaps=True,
+                sample_rows=sample,
+            )
+        passes = _clip(1e10 / (n * cost), 150, int((1_000 + 1.5e6 / n) * math.sqrt(max(k / 10, 1))))
+        if n <= _SMALL:
+            return cls(
+                starts=10,
+                passes=passes,
+                search_passes=passes // 3,
+                patience=4 + 3 * k,
+                least_gain=1e-9,
+                sweeps=100,
+                is_thorough=True,
+            )
         return cls(
-            starts if settings.n_init == "auto" else settings.n_init,
-            sample if is_sampled else None,
-            int(P("PS", 4) + k // 4) if is_sampled else int(P("PA", 4) + P("PK", 2) * k),
-            max(int(1e10 // work), 100),
-            P("LG", 2e-2) / k if is_sampled else 1e-9,
-            n <= 3 * sample,
+            starts=10,
+            passes=passes,
+            agreeing=3,
+            search_passes=passes // 3,
+            patience=7 + k // 3,
+            least_gain=0.001 / k,
+            sweeps=8,
+            leaps=is_default_start,
         )
+
+
+def _clip(value: float, least: int, most: int) -> int:
+    return min(max(int(value), least), most)

@@ -26,7 +26,7 @@ def fit_steps(X: ArrayLike, settings: Settings, token: Token | None = None) -> G
     When cancelled, returns the best so far with stop="stopped"; raises Cancelled if nothing is assigned yet.
     """
     crew = Crew(token, settings.n_threads)
-    matrix = checks.as_matrix(X, crew)
+    matrix = checks.as_finite_matrix(X, crew)
     checks.require_feasible(matrix, settings, crew)
     if settings.metric not in PER_CLUSTER_METRICS or settings.start_name != "k-means++":
         given = (

@@ -1,7 +1,7 @@
 """`KMeans`: the engine behind scikit-learn's conventions, without depending on scikit-learn."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -114,7 +114,7 @@ class KMeans:
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """(n,) the nearest cluster of each row."""
-        matrix = self._checked(X)
+        matrix = self._checked(X, checks.as_matrix)  # the model refuses what is not finite, as it goes
         return self.result_.model.predict(matrix, n_threads=self.n_threads)
 
     def transform(self, X: ArrayLike) -> np.ndarray:
@@ -204,14 +204,16 @@ class KMeans:
         if not hasattr(self, "result_"):
             raise NotFittedError("This KMeans is not fitted yet. Call fit first.")
 
-    def _checked(self, X: ArrayLike) -> np.ndarray:
+    def _checked(
+        self, X: ArrayLike, convert: Callable[[ArrayLike, Crew], np.ndarray] = checks.as_finite_matrix
+    ) -> np.ndarray:
         self._require_fitted()
         names, fitted = _column_names(X), list(getattr(self, "feature_names_in_", ()))
         if names and fitted and names != fitted:
             raise DataError(
                 f"The columns are not those that were fitted. Give {', '.join(fitted)}, in that order."
             )
-        return checks.as_matrix(X, Crew(None, self.n_threads))
+        return convert(X, Crew(None, self.n_threads))
 
 
 def _column_names(X: object) -> list[str]:

@@ -21,7 +21,8 @@ class Frame(NamedTuple):
     @classmethod
     def around(cls, X: np.ndarray) -> "Frame":
         probe = np.sort(X[:: len(X) // 64 + 1], axis=0)
-        reach = float((probe[-1] - probe[0]).max())
+        with np.errstate(all="ignore"):  # `predict` finds the rows that are not finite only afterwards
+            reach = float((probe[-1] - probe[0]).max())
         return cls(probe[len(probe) // 2].copy(), 1 / reach if reach > 1e-300 else 1.0)
 
     def pack(self, X: np.ndarray, crew: Crew) -> np.ndarray:
@@ -36,9 +37,14 @@ class Frame(NamedTuple):
         return tiles
 
 
-def scratch(k: int, d: int, n_rows: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+Scratch = tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]
+
+
+def scratch(centers: np.ndarray, n_rows: int) -> Scratch:
     """The work space of `kernels.assign_rows`."""
-    return np.zeros((k + 1, d), np.float32), _empty_tiles(1, d), np.empty(n_rows + 3 * WIDTH, np.uint32)
+    k, d = centers.shape
+    due, moves = np.empty(n_rows + 3 * WIDTH, np.uint32), np.empty((2 * WIDTH, 3), np.int32)
+    return np.zeros((k + 1, d), np.float32), _empty_tiles(1, d), due, moves
 
 
 def _empty_tiles(count: int, d: int) -> np.ndarray:

@@ -23,7 +23,7 @@ class Assignment:
     def labels(self, X: np.ndarray, token: Token | None = None) -> np.ndarray:
         source = self.source
         labels = source.predict(X, token) if isinstance(source, Model) else source.astype(np.int32)
-        if self.moved_rows is not None:
+        if self.moved_to is not None:
             labels[self.moved_rows] = self.moved_to
         return labels
 

@@ -25,7 +25,7 @@ def bare_kernel(function: Function) -> Function:
 
 
 def summing_kernel(function: Function) -> Function:
-    """A bare kernel whose sums may be reordered, which lets them vectorise. The order is fixed on one machine."""
+    """A bare kernel whose sums may be reordered, to vectorise. The order is fixed on one machine."""
     return _cached(function, _nrt=False, fastmath=_REORDER)
 
 

@@ -37,7 +37,7 @@ def cache_folder() -> Path:
 
 
 class KernelCache(caching.NullCache):
-    """A file that is missing, stale or damaged is compiled again; one that cannot be written is done without."""
+    """A file that is missing, stale or damaged is compiled again, and one may go unwritten."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._name = f"{function.__module__}.{function.__qualname__}"

@@ -14,17 +14,21 @@ import numpy as np
 
 from kmeans_gui.core import lanes
 from kmeans_gui.core.jit import bare_kernel, inlined, inlined_sum
-from kmeans_gui.core.lanes import WIDTH
+from kmeans_gui.core.lanes import ABREAST, WIDTH, Lanes
+
+Index = int | np.uint32
 
 WEIGHT = -1  # its column in a tally
+_CACHE_LINE = 8  # in doubles
 _ROUNDING = 2.0**-23  # twice the relative error of one single-precision operation
 _UNDERFLOW = 1e-17  # single precision loses the squares of smaller distances
 _FAR = 1e37  # stands in for a squared distance that overflows, or for the runner-up when k is 1
 
 
 @inlined
-def _exact_nearest(X: np.ndarray, row: int, centers: np.ndarray) -> int:
-    nearest, least = 0, math.inf
+def _exact_nearest(X: np.ndarray, row: Index, centers: np.ndarray) -> int:
+    """-1 for a row that is not finite."""
+    nearest, least = -1, math.inf
     for slot in range(centers.shape[0]):
         squared = 0.0
         for j in range(X.shape[1]):
@@ -36,7 +40,9 @@ def _exact_nearest(X: np.ndarray, row: int, centers: np.ndarray) -> int:
 
 
 @inlined_sum
-def _count(X: np.ndarray, row: int, weight: float, slot: int, anchors: np.ndarray, tally: np.ndarray) -> None:
+def _count(
+    X: np.ndarray, row: Index, weight: float, slot: Index, anchors: np.ndarray, tally: np.ndarray
+) -> None:
     d = X.shape[1]
     squared = 0.0
     for j in range(d):
@@ -48,18 +54,55 @@ def _count(X: np.ndarray, row: int, weight: float, slot: int, anchors: np.ndarra
 
 
 @inlined
-def _screen(tiles: np.ndarray, offset: int, points: np.ndarray) -> tuple[lanes.Lanes, lanes.Lanes]:
+def _count_moves(
+    X: np.ndarray,
+    weights: np.ndarray,
+    moves: np.ndarray,
+    n_moves: int,
+    anchors: np.ndarray,
+    tally: np.ndarray,
+) -> float:
+    """Tally (row, slot left, slot joined) triples, and return their weight."""
+    moved = 0.0
+    for i in range(n_moves):
+        row, left, joined = np.uint32(moves[i, 0]), moves[i, 1], moves[i, 2]
+        weight = weights[row] if weights.shape[0] else 1.0
+        moved += weight
+        _count(X, row, weight, np.uint32(joined), anchors, tally)
+        if left >= 0:
+            _count(X, row, -weight, np.uint32(left), anchors, tally)
+    return moved
+
+
+@inlined
+def _fetch_row(X: np.ndarray, row: Index) -> None:
+    d = X.shape[1]
+    for j in range(0, d - 1, _CACHE_LINE):
+        lanes.prefetch(X, row * d + j)
+    lanes.prefetch(X, row * d + d - 1)
+
+
+@inlined
+def _two_least(first: Lanes, second: Lanes, new: Lanes) -> tuple[Lanes, Lanes]:
+    return lanes.least(first, new), lanes.least(second, lanes.greatest(first, new))
+
+
+@inlined
+def _screen(tiles: np.ndarray, offset: int, points: np.ndarray) -> tuple[Lanes, Lanes]:
     """For each row of a tile, the nearest of the centres in `points` and a lower bound on its lead."""
     k, d = points.shape[0] - 1, points.shape[1]  # the last point is the origin
     tag = 1
     while tag < k - 1:
         tag = 2 * tag + 1
     first = second = lanes.splat(_FAR)
-    for slot in range(k):
-        # The slot rides in the lowest bits of the distance, so one comparison keeps both.
-        squared = lanes.with_bits(lanes.squared_distances(tiles, offset, points, slot, d), ~tag, slot)
-        second = lanes.least(second, lanes.greatest(first, squared))
-        first = lanes.least(first, squared)
+    # The slot rides in the lowest bits of the distance, so one comparison keeps both.
+    for slot in range(0, k - k % ABREAST, ABREAST):
+        group = lanes.squared_distances_abreast(tiles, offset, points, slot, d)
+        for i in range(ABREAST):
+            first, second = _two_least(first, second, lanes.with_bits(group[i], ~tag, slot + i))
+    for slot in range(k - k % ABREAST, k):
+        squared = lanes.squared_distances(tiles, offset, points, slot, d)
+        first, second = _two_least(first, second, lanes.with_bits(squared, ~tag, slot))
     length = lanes.root(lanes.squared_distances(tiles, offset, points, k, d))
     # A distance is off by a share of itself (summing, tagging) and of the row's length (rounding the inputs).
     error = (d / 2 + tag / 2 + 8) * _ROUNDING
@@ -101,13 +144,14 @@ def assign_rows(
     points: np.ndarray,
     tile: np.ndarray,
     due: np.ndarray,
+    moves: np.ndarray,
 ) -> tuple[float, int]:
     """Give each row its nearest centre, and tally the changes. Returns the weight moved and the rows due.
 
     A row's lead is how much nearer its own centre is than any other, and the clock adds up how much any lead
     can have shrunk. A row is due again once the clock reaches its expiry: Hamerly's two bounds in one number.
     Labels start at -1. An empty `expiry` asks for labels alone. `packed` is X as tiles, or empty. `start` is
-    a multiple of WIDTH, and `expiry` is padded to one. The last three arguments are scratch space.
+    a multiple of WIDTH, and `expiry` is padded to one. The last four arguments are scratch space.
     """
     k, d = centers.shape
     for slot in range(k):
@@ -115,14 +159,14 @@ def assign_rows(
             points[slot, j] = (centers[slot, j] - origin[j]) * scale
     tracking = expiry.shape[0] > 0
     n_due = _list_due(expiry, clock, start, stop, due) if tracking else stop - start
-    # With most rows due, it is quicker to take them all than to pick them out.
-    in_order = n_due > (0.4 if packed.shape[0] else 0.8) * (stop - start)
+    # With many rows due, it is quicker to take them all than to pick them out. Costs are in centres measured.
+    in_order = n_due * (k + 80) > (stop - start) * (k + (16 if packed.shape[0] else 60))
+    is_packed = in_order and packed.shape[0] > 0
     n_rows = stop - start if in_order else n_due
     for i in range(0 if in_order else n_rows, n_rows + 2 * WIDTH):
         due[np.uint64(i)] = start + i if i < n_rows else start
-    moved = 0.0
+    moved, n_moves = 0.0, 0
     for first in range(0, n_rows, WIDTH):
-        is_packed = in_order and packed.shape[0] > 0
         if not in_order:
             for lane in range(WIDTH):
                 ahead = due[np.uint64(first + lane + WIDTH)]
@@ -151,20 +195,22 @@ def assign_rows(
                 if tracking:
                     expiry[row] = tile[0, 0, lane]
                 bits |= (unsure >> lane & 1 | (labels[row] != due[np.uint64(found + lane)])) << lane
+        if n_moves >= WIDTH:  # these have had time to arrive from memory
+            moved += _count_moves(X, weights, moves, n_moves, anchors, tally)
+            n_moves = 0
         while bits:
             lane = lanes.lowest_bit(bits)
             bits &= bits - 1
             row = due[np.uint64(first + lane)]
             slot = _exact_nearest(X, row, centers) if unsure >> lane & 1 else due[np.uint64(found + lane)]
-            before = labels[row]
+            if tracking and slot != labels[row]:
+                place = np.uint64(n_moves)
+                moves[place, 0], moves[place, 1], moves[place, 2] = row, labels[row], slot
+                n_moves += 1
+                if is_packed:
+                    _fetch_row(X, row)
             labels[row] = slot
-            if tracking and slot != before:
-                weight = weights[row] if weights.shape[0] else 1.0
-                moved += weight
-                _count(X, row, weight, np.uint32(slot), anchors, tally)
-                if before >= 0:
-                    _count(X, row, -weight, np.uint32(before), anchors, tally)
-    return moved, n_due
+    return moved + _count_moves(X, weights, moves, n_moves, anchors, tally), n_due
 
 
 @bare_kernel
@@ -261,11 +307,11 @@ def move_single_rows(
         runner_up = math.sqrt(squared) + lead
         if lead > 0 and runner_up * runner_up * smallest / (smallest + 1) > saving:
             continue
-        for other in range(k):
-            slot, size = np.uint32(other), tally[other, d + 1]
-            cost = _squared_to_mean(X, row, slot, anchors, tally) * size / (size + 1)
-            if slot != own and cost < saving:
-                best, saving = slot, cost
+        for slot in range(k):
+            other, size = np.uint32(slot), tally[slot, d + 1]
+            cost = _squared_to_mean(X, row, other, anchors, tally) * size / (size + 1)
+            if other != own and cost < saving:
+                best, saving = other, cost
         if best != own:
             _count(X, row, -1.0, own, anchors, tally)
             _count(X, row, 1.0, best, anchors, tally)
@@ -275,7 +321,7 @@ def move_single_rows(
 
 
 @inlined_sum
-def _squared_to_mean(X: np.ndarray, row: int, slot: int, anchors: np.ndarray, tally: np.ndarray) -> float:
+def _squared_to_mean(X: np.ndarray, row: Index, slot: Index, anchors: np.ndarray, tally: np.ndarray) -> float:
     d = X.shape[1]
     share = 1 / tally[slot, d + 1]
     squared = 0.0

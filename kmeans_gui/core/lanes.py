@@ -11,12 +11,14 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic, models, register_model
 
 WIDTH = 32
+# Points measured in one sweep of a tile: as many running sums as fit in the processor's registers.
+ABREAST = 4 if binding.get_host_cpu_features().get("avx512f") else 2
 
 _INT = ir.IntType(32)
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
@@ -139,23 +141,35 @@ def fill_tile(
             builder.store(values, _address(builder, target, builder.mul(j, d.type(WIDTH)), single), align=4)
 
 
+def _add_product(builder: Any, total: Any, a: Any, b: Any) -> Any:
+    return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _FLOATS, a, b, total)
+
+
+add_product = _operation(Lanes())(_add_product)
+
+
+def _sweep(builder: Any, count: int, tiles: Any, offset: Any, points: Any, first: Any, d: Any) -> list[Any]:
+    totals = [cgutils.alloca_once_value(builder, _FLOATS(None)) for _ in range(count)]
+    tile = builder.gep(tiles, [offset])
+    starts = [builder.mul(builder.add(first, d.type(i)), d) for i in range(count)]
+    with _counting(builder, d) as j:
+        column = builder.load(_address(builder, tile, builder.mul(j, d.type(WIDTH))), align=4)
+        for start, total in zip(starts, totals, strict=True):
+            gap = builder.fsub(column, _spread(builder, _element(builder, points, start, j)))
+            builder.store(_add_product(builder, builder.load(total), gap, gap), total)
+    return [builder.load(total) for total in totals]
+
+
 @_operation(Lanes())
 def squared_distances(builder: Any, tiles: Any, offset: Any, points: Any, point: Any, d: Any) -> Any:
     """From each row of the tile at `offset` to points[point]."""
-    total = cgutils.alloca_once_value(builder, _FLOATS(None))
-    tile, start = builder.gep(tiles, [offset]), builder.mul(point, d)
-    with _counting(builder, d) as j:
-        column = builder.load(_address(builder, tile, builder.mul(j, d.type(WIDTH))), align=4)
-        gap = builder.fsub(_spread(builder, _element(builder, points, start, j)), column)
-        builder.store(
-            _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _FLOATS, gap, gap, builder.load(total)), total
-        )
-    return builder.load(total)
+    return _sweep(builder, 1, tiles, offset, points, point, d)[0]
 
 
-@_operation(Lanes())
-def add_product(builder: Any, total: Any, a: Any, b: Any) -> Any:
-    return _call(builder, f"llvm.fmuladd.v{WIDTH}f32", _FLOATS, a, b, total)
+@_operation(types.UniTuple(Lanes(), ABREAST))
+def squared_distances_abreast(builder: Any, tiles: Any, offset: Any, points: Any, first: Any, d: Any) -> Any:
+    """The same, to each of points[first : first + ABREAST]."""
+    return cgutils.pack_array(builder, _sweep(builder, ABREAST, tiles, offset, points, first, d))
 
 
 @_operation(Lanes())

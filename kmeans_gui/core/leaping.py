@@ -1,4 +1,4 @@
-"""Lloyd's algorithm with momentum, for large tables.
+"""Lloyd's algorithm with momentum, for tables of many rows.
 
 With many rows the centres creep the same way for hundreds of passes. Leaping ahead (Nesterov's momentum,
 dropped whenever the objective rises) ends in the same kind of fixed point several times sooner.

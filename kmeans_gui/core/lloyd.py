@@ -26,10 +26,10 @@ class Lloyd(Partition):
         self._chunk = rows_per_block(n, self._cost)
         # A block has a tally of its own, which must stay small beside its rows.
         self._block = self._chunk * -(-32 * k // self._chunk)
-        self._spare_scratch: list[tuple[np.ndarray, ...]] = []
+        self._spare_scratch: list[frame.Scratch] = []
         self._expiry = np.zeros(n + WIDTH, np.float32)
         self._clock = self._peak = 0.0
-        self._n_due = n
+        self._n_due, self._moved = n, float(n)
         if seed.ndim == 2:
             self.labels = np.full(n, -1, np.int32)
             self.centers = self._anchors = seed
@@ -52,7 +52,8 @@ class Lloyd(Partition):
 
     def assign(self) -> float:
         n = len(self.labels)
-        if 2 * self._n_due > n:
+        self.points.passes += 1
+        if 2 * self._n_due > n and 200 * self._moved > n:
             self.points.expect_full_pass(self.crew)
         is_brief = n > self._block and self._n_due * self._cost + 2 * n < _WORTH_SHARING
         moved, self._n_due = 0.0, 0
@@ -62,6 +63,7 @@ class Lloyd(Partition):
             self._tally += part
             moved += part_moved
             self._n_due += n_due
+        self._moved = moved
         self._summarise()
         return moved
 
@@ -70,13 +72,14 @@ class Lloyd(Partition):
         try:
             scratch = self._spare_scratch.pop()
         except IndexError:
-            scratch = frame.scratch(*self.centers.shape, self._chunk)
-        rows = points.X, points.weights, points.tiles, *points.frame
+            scratch = frame.scratch(self.centers, self._chunk)
+        rows = points.X, points.weights, points.tiles, points.frame.origin, points.frame.scale
         state = self.centers, self.labels, self._expiry, self._clock, self._anchors, part
         moved, n_due = 0.0, 0
         for first in range(start, stop, self._chunk):
             self.crew.token.check()
-            counts = kernels.assign_rows(*rows, first, min(first + self._chunk, stop), *state, *scratch)
+            arguments = *rows, first, min(first + self._chunk, stop), *state, *scratch
+            counts = kernels.assign_rows(*arguments)
             moved += counts[0]
             n_due += counts[1]
         self._spare_scratch.append(scratch)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from kmeans_gui import limits
-from kmeans_gui.core import nearest
+from kmeans_gui.core import checks, nearest
 from kmeans_gui.core.pool import Crew
 from kmeans_gui.core.shapes import Shapes
 from kmeans_gui.core.space import Space
@@ -16,7 +16,7 @@ from kmeans_gui.progress import Token
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """Centres and a distance. The methods take finite (n, d) matrices, and do not look for NaN.
+    """Centres and a distance. The methods take finite (n, d) matrices; only `predict` is sure to check.
 
     The fields after `covariances` are the very numbers that the fit measured with, in slot order, so a
     model gives the fit's labels to the last tie.
@@ -33,8 +33,11 @@ class Model:
     def predict(self, X: np.ndarray, token: Token | None = None, n_threads: int | None = None) -> np.ndarray:
         """(n,) the nearest cluster of each row."""
         find = self.shapes.nearest if self.shapes else nearest.nearest_centers
-        slots = self._apply(lambda Z, _, crew: find(Z, self.slot_centers, crew), X, Crew(token, n_threads))
-        return slots if self.numbers is None else self.numbers.take(slots)
+        crew, numbers = Crew(token, n_threads), self.numbers
+        labels = self._apply(lambda Z, _, crew: find(Z, self.slot_centers, crew), X, crew)
+        if numbers is not None:
+            crew.map(lambda a, b: numbers.take(labels[a:b], out=labels[a:b], mode="clip"), len(X), 2**16)
+        return labels
 
     def transform(
         self, X: np.ndarray, token: Token | None = None, n_threads: int | None = None
@@ -82,17 +85,18 @@ class Model:
     def _apply(
         self, measure: Callable[[np.ndarray, slice, Crew], np.ndarray], X: np.ndarray, crew: Crew
     ) -> np.ndarray:
-        """Call `measure(rows, their place in X, crew)` in the metric's space, never whitening all of X at once."""
+        """Call `measure(rows, their place in X, crew)` in the metric's space, a block at a time."""
         if X.ndim != 2 or X.shape[1] != self.centers.shape[1]:
             raise DataError(
-                f"The data has {X.shape[-1]} columns, but the clusters were found in {self.centers.shape[1]}. "
-                "Give the same columns, in the same order."
+                f"The data has {X.shape[-1]} columns, but the clusters were found in "
+                f"{self.centers.shape[1]}. Give the same columns, in the same order."
             )
         space, alone = self.space, crew.alone()
         if space is None:
             return measure(X, slice(None), crew)
 
         def work(start: int, stop: int) -> np.ndarray:
+            checks.require_finite(X[start:stop], start)
             return measure(space.whiten(X[start:stop], alone), slice(start, stop), alone)
 
         return np.concatenate(crew.map(work, len(X), 8 * space.block_rows) or [work(0, 0)])

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from kmeans_gui.core import kernels
+from kmeans_gui.core import checks, kernels
 from kmeans_gui.core.frame import NO_TILES, Frame, scratch
 from kmeans_gui.core.jit import summing_kernel
 from kmeans_gui.core.pool import Crew, rows_per_block
+from kmeans_gui.errors import DataError
 
 UNWEIGHTED = np.empty(0)
 _NO_BOUNDS = np.empty(0, np.float32)
@@ -25,17 +26,22 @@ def assign_cost(k: int, d: int) -> int:
 
 
 def nearest_centers(X: np.ndarray, centers: np.ndarray, crew: Crew) -> np.ndarray:
-    """(n,) the nearest centre of each row; the lowest wins a tie."""
+    """(n,) the nearest centre of each row; the lowest wins a tie. Refuses a row that is not finite."""
     X, centers = read_only(X), np.array(centers, np.float64, order="C")
     labels = np.empty(len(X), np.int32)
     if not len(X):
         return labels
-    frame = Frame.around(X)
+    origin, scale = Frame.around(X)
 
     def label(start: int, stop: int) -> None:
         untracked = _NO_BOUNDS, 0.0, _NO_TALLY, _NO_TALLY
-        space = scratch(*centers.shape, stop - start)
-        kernels.assign_rows(X, UNWEIGHTED, NO_TILES, *frame, start, stop, centers, labels, *untracked, *space)
+        rows = X, UNWEIGHTED, NO_TILES, origin, scale, start, stop
+        kernels.assign_rows(*rows, centers, labels, *untracked, *scratch(centers, stop - start))
+        if labels[start:stop].min() < 0:
+            checks.require_finite(X[start:stop], start)
+            raise DataError(
+                "A row is too far from every centre to be measured. Scale the data, or remove it."
+            )
 
     crew.map(label, len(X), rows_per_block(len(X), assign_cost(*centers.shape)))
     return labels
@@ -44,7 +50,7 @@ def nearest_centers(X: np.ndarray, centers: np.ndarray, crew: Crew) -> np.ndarra
 def own_squares(X: np.ndarray, centers: np.ndarray, labels: np.ndarray, crew: Crew) -> np.ndarray:
     """(n,) each row's squared distance to its own centre."""
     X, centers = read_only(X), np.array(centers, np.float64, order="C")
-    labels = np.require(labels, np.int32, "CW")
+    labels = np.require(labels, np.int32, ["C", "W"])
     out = np.empty(len(X))
     block = rows_per_block(len(X), 8 * X.shape[1])
     crew.map(lambda start, stop: _own_squares(X, start, stop, centers, labels, out), len(X), block)

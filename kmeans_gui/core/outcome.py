@@ -53,7 +53,7 @@ def _by_size(slots: np.ndarray, sizes: np.ndarray) -> np.ndarray:
 
 
 def _matches(step: Step, winner: Step) -> np.ndarray:
-    """For each slot of `step` a different slot of `winner`: its nearest, unless another slot is nearer to it."""
+    """For each slot of `step` a different slot of `winner`: its nearest, unless a nearer slot took it."""
     crew, k = Crew(), len(step.centers)
     wanted = nearest.nearest_centers(step.centers, winner.centers, crew)
     closest_first = np.argsort(nearest.own_squares(step.centers, winner.centers, wanted, crew), kind="stable")

@@ -18,15 +18,15 @@ class Points:
     def __init__(self, X: np.ndarray, space: Space | None = None, weights: np.ndarray = UNWEIGHTED) -> None:
         self.X = read_only(X)
         self.space = space
-        self.weights = weights  # of a sample: the whole number of rows that each stands for
+        self.weights = weights  # of a sample: how many rows each stands for
         self.frame = Frame.around(self.X)
         self.tiles = NO_TILES
-        self._full_passes = 0
+        self.passes = self._full_passes = 0  # made by all starts and trials together
 
     def expect_full_pass(self, crew: Crew) -> None:
-        """Tiles pay for themselves only after a few passes over most rows."""
+        """Tiles pay only after a few passes over most rows. Whitened rows, a copy already, get none."""
         self._full_passes += 1
-        if self._full_passes > 3:
+        if self._full_passes > 2 and self.space is None:
             self.pack(crew)
 
     def pack(self, crew: Crew) -> None:

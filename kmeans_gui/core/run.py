@@ -85,7 +85,7 @@ class Run:
         return self.steps[-1]
 
     def rewind(self) -> bool:
-        """After an interruption, go back to the best step that can stand as a result. False if there is none."""
+        """After an interruption, go back to the best step that can be a result, if there is one."""
         usable = [i for i, step in enumerate(self.steps) if step.kind in _NEAREST and np.all(step.sizes)]
         if not usable:
             return False

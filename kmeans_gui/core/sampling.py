@@ -7,12 +7,12 @@ from kmeans_gui.core.checks import count_distinct
 from kmeans_gui.core.partition import Points
 from kmeans_gui.core.pool import Crew
 
-_SPARE_GROUPS = 12  # more groups than clusters, in case the table has more than were asked for
+_SPARE_GROUPS = 20  # more groups than clusters, in case the table has more than were asked for
 _WEIGHT_UNIT = 2.0**-10  # weights that are multiples of it add and subtract exactly
 
 
 class Sampler:
-    """Splits the table roughly into groups, and favours rows that are far from their group or in a small one."""
+    """Splits the table roughly into groups, and favours rows far from their group or in a small one."""
 
     def __init__(self, points: Points, k: int, size: int, rng: np.random.Generator, crew: Crew) -> None:
         self._points, self._k, self._crew = points, k, crew
@@ -23,8 +23,7 @@ class Sampler:
         self._sizes = np.bincount(self._groups, minlength=n_groups)
         chances = _in_proportion(nearest.own_squares(X, centers, self._groups, crew), 0.4 * size)
         by_group = size * (0.4 / len(X) + 0.2 / n_groups / np.maximum(self._sizes, 1))
-        crew.token.check()
-        chances += by_group[self._groups]
+        crew.map(lambda a, b: np.add(chances[a:b], by_group[self._groups[a:b]], chances[a:b]), len(X), 2**16)
         self._cumulative = np.minimum(chances, 1, out=chances).cumsum(out=chances)
 
     def draw(self, rng: np.random.Generator) -> Points:

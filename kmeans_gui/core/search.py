@@ -3,37 +3,36 @@
 Each swap is tried on a copy, and made in earnest only if it ends lower, so the record holds no failures.
 """
 
-import os
-
 import numpy as np
 
 from kmeans_gui.core.effort import Effort
+from kmeans_gui.core.history import Stop
 from kmeans_gui.core.iteration import Change, Changes, descend
 from kmeans_gui.core.lloyd import Lloyd
 from kmeans_gui.core.seeding import Service
 from kmeans_gui.core.settings import Settings
 
-P = lambda n, v: float(os.environ.get(n, v))
-_HOPE = P("HOPE", 6)
-_LEEWAY = P("LEE", 0.5)
-_CAND = int(P("CAND", 3))
-_WIDE = P("WIDE", 0.5)
-_MULTI = P("MULTI", 8)
+_HOPE = 6  # a trial is given up once so many more passes like its last would not be enough
+_CANDIDATES = 3  # rows drawn for a centre to jump to, of which the most useful is taken
+_FIRST_SHARE = 8  # one centre in so many jumps at once, and half as many after each failure
 
 
 class Search:
     def __init__(self, lloyd: Lloyd, settings: Settings, effort: Effort, rng: np.random.Generator) -> None:
         self._lloyd, self._settings, self._effort, self._rng = lloyd, settings, effort, rng
         self._service = Service(lloyd.points, lloyd.crew)
-        self._passes_left = effort.passes
         self._by_use = np.empty(0, np.int64)
 
-    def changes(self, stop) -> Changes:
+    def changes(self, stop: Stop) -> Changes:
         """Improve a partition whose descent has ended with `stop`."""
-        lloyd, k = self._lloyd, len(self._lloyd.centers)
-        stop = yield from self._polish(lloyd, stop)
-        count, failures, is_surveyed = max(int(k // _MULTI), 1), 0, False
-        while k > 1 and lloyd.objective > 0 and failures < self._effort.patience and self._passes_left > 0:
+        lloyd, effort, k = self._lloyd, self._effort, len(self._lloyd.centers)
+        last_pass = lloyd.points.passes + effort.search_passes
+        if effort.is_thorough:
+            stop = yield from self._polish(lloyd, stop)
+        count, failures, is_surveyed = max(k // _FIRST_SHARE, 1), 0, False
+        while (
+            k > 1 and lloyd.objective > 0 and failures < effort.patience and lloyd.points.passes < last_pass
+        ):
             if not is_surveyed:
                 self._survey()
             slots, rows = self._propose(count, failures)
@@ -43,18 +42,20 @@ class Search:
                 continue
             before = lloyd.objective
             stop = yield from self._swap(lloyd, slots, rows)
-            if before - lloyd.objective > 0.01 * before / k or not lloyd.points.is_sample:
+            if effort.is_thorough or before - lloyd.objective > 0.01 * before / k:
                 failures = 0
-        return stop
+        return stop if effort.is_thorough else (yield from self._polish(lloyd, stop))
 
     def _swap(self, lloyd: Lloyd, slots: np.ndarray, rows: np.ndarray) -> Changes:
         lloyd.jump(slots, rows)
         stop = yield from descend(lloyd, self._settings, tuple(slots.tolist()))
-        return (yield from self._polish(lloyd, stop))
+        return (yield from self._polish(lloyd, stop)) if self._effort.is_thorough else stop
 
-    def _polish(self, lloyd: Lloyd, stop) -> Changes:
+    def _polish(self, lloyd: Lloyd, stop: Stop) -> Changes:
         """Move single rows, and converge again, for as long as that helps."""
-        while stop == "converged" and self._effort.moves_rows and len(rows := lloyd.move_single_rows()):
+        for _ in range(self._effort.sweeps):
+            if stop != "converged" or not len(rows := lloyd.move_single_rows()):
+                break
             yield Change("move", len(rows), rows=rows)
             stop = yield from descend(lloyd, self._settings)
         return stop
@@ -71,16 +72,17 @@ class Search:
         """Centres to move, and rows to put them on. The choice widens as failures mount."""
         service, rng, k = self._service, self._rng, len(self._by_use)
         if count == 1:
-            rank = int(rng.exponential(_WIDE * failures)) % k
-            row = service.best_of(service.draw(rng.random(1 if failures % 2 else _CAND)))
+            rank = int(rng.exponential(failures / 2)) % k
+            row = service.best_of(service.draw(rng.random(1 if failures % 2 else _CANDIDATES)))
             return self._by_use[rank : rank + 1], np.array([row])
         slots = self._least_missed(count)
         return slots, np.array(service.copy().spread(len(slots), rng, k))
 
     def _least_missed(self, count: int) -> np.ndarray:
         """Of two centres that share one group each looks spare, so a chosen centre's neighbour stays."""
-        centers, chosen, staying = self._lloyd.centers, [], set()
-        for slot in self._by_use:
+        centers, staying = self._lloyd.centers, set()
+        chosen: list[int] = []
+        for slot in self._by_use.tolist():
             if slot not in staying and len(chosen) < count:
                 chosen.append(slot)
                 gaps = ((centers - centers[slot]) ** 2).sum(axis=1)
@@ -91,14 +93,13 @@ class Search:
     def _pays(self, slots: np.ndarray, rows: np.ndarray) -> bool:
         trial, incumbent = self._lloyd.copy(), self._lloyd.objective
         target = incumbent * (1 - self._effort.least_gain)
-        # Single rows can still close a gap of about one row's share a cluster.
-        leeway = _LEEWAY * incumbent * len(trial.centers) / len(trial.labels) * self._effort.moves_rows
+        # Single rows can still close a gap of about half a row's share a cluster.
+        leeway = incumbent * len(trial.centers) / len(trial.labels) / 2 * self._effort.is_thorough
         previous = np.inf
         for change in self._swap(trial, slots, rows):
             if trial.objective < target:
                 return True
             if change.kind in ("assign", "swap"):
-                self._passes_left -= 1
                 if _HOPE * (previous - trial.objective) < trial.objective - target - leeway:
                     break
                 previous = trial.objective

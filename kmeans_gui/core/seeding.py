@@ -51,7 +51,7 @@ class Service:
         return rows
 
     def draw(self, chances: np.ndarray) -> np.ndarray:
-        """A row for each number in [0, 1), with probability in proportion to its weighted squared distance."""
+        """A row for each number in [0, 1), in proportion to the weighted squared distances."""
         rows = np.empty(len(chances), np.int64)
         totals = chances * self._cumulative[-1]
         _locate(
@@ -113,7 +113,7 @@ def _locate(
     weights: np.ndarray,
     rows: np.ndarray,
 ) -> None:
-    """rows[i]: the row of tiles[i] at which the running sum of weighted squared distances passes totals[i]."""
+    """rows[i]: the row of tiles[i] at which the sum of weighted squared distances passes totals[i]."""
     for i in range(totals.shape[0]):
         tile = tiles[i]
         left = totals[i] - (cumulative[tile - 1] if tile else 0.0)

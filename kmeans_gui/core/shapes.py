@@ -47,7 +47,8 @@ class Shapes:
 
         def work(start: int, stop: int) -> None:
             squares = np.empty((k, stop - start))
-            _squares(Z[start:stop], *model, squares, *np.zeros((2, r + 3, _TILE)), np.empty(_TILE))
+            tile, gaps = np.zeros((2, r + 3, _TILE))
+            _squares(Z[start:stop], *model, squares, tile, gaps, np.empty(_TILE))
             use(slice(start, stop), squares)
 
         crew.map(work, len(Z), rows_per_block(len(Z), k * (r * r + 128)))

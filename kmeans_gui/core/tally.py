@@ -9,7 +9,7 @@ from kmeans_gui.core.pool import Crew, rows_per_block
 def recount(
     X: np.ndarray, weights: np.ndarray, labels: np.ndarray, k: int, crew: Crew
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Anchors and a tally. A cluster's anchor is one of its rows, so a cluster of equal rows comes out exact."""
+    """Anchors and a tally. An anchor is a row of its cluster, so equal rows come out exact."""
     n, d = X.shape
     members = np.zeros(k, np.int64)
     members[labels] = np.arange(n, dtype=np.int32)

@@ -186,7 +186,7 @@ def _refinement(result: Result) -> str:
     subject = "Euclidean solution" if settings.metric in PER_CLUSTER_METRICS else "solution"
     # The steps of a Euclidean stage are not recorded, so its sample is known only from the effort.
     is_sampled = effort.sample_rows and _start_name(result) is not None
-    moves = " and by transferring single observations (Hartigan, 1975)" if effort.moves_rows else ""
+    moves = " and by transferring single observations (Hartigan, 1975)" if effort.sweeps else ""
     return (
         f"The {subject} was refined{', on a weighted sample,' if is_sampled else ''} by relocating centres"
         f"{moves} wherever this lowered the sum of squares."
