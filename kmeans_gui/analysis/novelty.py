@@ -29,10 +29,16 @@ def far_limits(
     return np.where(is_known, limits, np.maximum(limits, typical))
 
 
-def far_rows(matrix: np.ndarray, model: Model, limits: np.ndarray, token: Token | None = None) -> np.ndarray:
+def far_rows(
+    matrix: np.ndarray,
+    labels: np.ndarray,
+    distances: np.ndarray,
+    model: Model,
+    limits: np.ndarray,
+    token: Token | None = None,
+) -> np.ndarray:
     """Which rows are past the limit of every cluster, not only of the nearest: a wider one may reach them."""
-    labels = model.predict(matrix, token)
-    far = model.distances(matrix, labels, token) > limits[labels]
+    far = distances > limits[labels]
     doubtful = np.flatnonzero(far)
     for part in slices(0, len(doubtful), 16 * block_rows(max(len(limits), matrix.shape[1])), token):
         far[doubtful[part]] = (model.transform(matrix[doubtful[part]], token) > limits).all(axis=1)

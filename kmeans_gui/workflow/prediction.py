@@ -42,8 +42,9 @@ def predict(result: Result, table: Table, token: Token | None = None) -> Predict
     matrix, rows = result.prepared.encoding.encode(table, token)
     labels = model.predict(matrix, token)
     known_distances = model.distances(result.prepared.matrix, fit.labels, token)
-    is_far = far_rows(matrix, model, far_limits(known_distances, fit.labels, k, model, token), token)
+    limits = far_limits(known_distances, fit.labels, k, model, token)
     distances = model.distances(matrix, labels, token)
+    is_far = far_rows(matrix, labels, distances, model, limits, token)
     notes = (*table.notes, *_notes(result.prepared.encoding, table, matrix))
     return Prediction(table, rows, matrix, labels, distances, is_far, np.bincount(labels, minlength=k), notes)
 

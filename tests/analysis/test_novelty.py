@@ -10,7 +10,8 @@ def flagged(known, k, new, metric="euclidean"):
     known, new = (np.array(rows, float).reshape(len(rows), -1) for rows in (known, new))
     result = fit(known, Settings(k, metric))
     limits = far_limits(result.model.distances(known, result.labels), result.labels, k, result.model)
-    return far_rows(new, result.model, limits)
+    labels = result.model.predict(new)
+    return far_rows(new, labels, result.model.distances(new, labels), result.model, limits)
 
 
 @pytest.mark.parametrize("metric", METRICS)
