@@ -23,9 +23,9 @@ def uneven() -> Columns:
 def stretched() -> Columns:
     random = np.random.default_rng(3)
     slant = np.array([[0.8, 0.6], [-0.6, 0.8]])
-    return _labelled(
-        [random.normal((0, across), (2.5, 0.25), (150, 2)) @ slant + 6 for across in (-2, 0, 2)], random
-    )
+    # Staggered, so that the per-cluster distances recover the groups from the Euclidean result.
+    centres = (-2, -2.5), (0, 0), (2, 2.5)
+    return _labelled([random.normal(centre, (2, 0.25), (150, 2)) @ slant + 6 for centre in centres], random)
 
 
 def rings() -> Columns:
