@@ -7,7 +7,17 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-TOPICS = ("engine", "quality", "tables", "analysis", "command_line", "live", "responsiveness", "startup")
+TOPICS = (
+    "engine",
+    "quality",
+    "tables",
+    "analysis",
+    "command_line",
+    "live",
+    "responsiveness",
+    "charts",
+    "startup",
+)
 # Set on some machines for the sake of old OpenBLAS builds; they would slow the peers.
 _BLAS_HANDICAPS = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 
