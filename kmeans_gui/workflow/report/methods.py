@@ -1,5 +1,7 @@
 """How a result was obtained: as a paragraph for a paper, and as a list of settings."""
 
+from dataclasses import replace
+
 from kmeans_gui import APP_NAME, __version__
 from kmeans_gui.core.effort import Effort
 from kmeans_gui.core.settings import PER_CLUSTER_METRICS
@@ -155,6 +157,8 @@ def _search(result: Result) -> list[str]:
     )
     times = f" {len(fit.starts):,} times" if len(fit.starts) > 1 else ""
     sentences = [f"The algorithm was started{times} from {_start(result)}."]
+    if settings.n_init == "auto" and _is_refined(result) and fit.n_reached >= _effort(result).agreeing:
+        sentences.append(f"No further starts were made once {fit.n_reached} agreed.")
     if sample := sample_rows(best):
         sentences.append(
             f"{'Each start' if times else 'It'} was first run on a weighted sample of about {sample:,} "
@@ -181,16 +185,20 @@ def _search(result: Result) -> list[str]:
 
 
 def _refinement(result: Result) -> str:
-    settings = result.recipe.settings
-    effort = Effort.of(len(result.fit.labels), len(result.prepared.encoding.names), settings)
-    subject = "Euclidean solution" if settings.metric in PER_CLUSTER_METRICS else "solution"
-    # The steps of a Euclidean stage are not recorded, so its sample is known only from the effort.
-    is_sampled = effort.sample_rows and _start_name(result) is not None
+    effort, is_staged = _effort(result), result.recipe.settings.metric in PER_CLUSTER_METRICS
+    where = ", on a weighted sample," if effort.sample_rows else ""
     moves = " and by transferring single observations (Hartigan, 1975)" if effort.sweeps else ""
     return (
-        f"The {subject} was refined{', on a weighted sample,' if is_sampled else ''} by relocating centres"
+        f"The {'Euclidean ' if is_staged else ''}solution was refined{where} by relocating centres"
         f"{moves} wherever this lowered the sum of squares."
     )
+
+
+def _effort(result: Result) -> Effort:
+    """Of the refined stage of the fit. Its steps do not tell what was tried in vain."""
+    # A start of the user's own is treated like any other that leaves nothing to chance.
+    settings = replace(result.recipe.settings, metric="euclidean", init=_start_name(result) or "round-robin")
+    return Effort.of(len(result.fit.labels), len(result.prepared.encoding.names), settings)
 
 
 def _start_name(result: Result) -> str | None:
