@@ -124,13 +124,21 @@ def test_the_methods_paragraph_is_true_to_the_settings(choices, present, absent)
         ({"n_init": 2}, ["Each start was first run", "nearly settled", "refined, on a"], ["reached it"]),
         ({"metric": "gaussian", "max_iter": 30}, ["Euclidean solution was refined, on a"], ["first run"]),
         ({"init": "random", "n_init": 1}, [], ["weighted sample", "momentum"]),
+        ({"k": 2, "centers": ((0, 0), (1, 1)), "refine": True}, ["Hartigan"], ["weighted sample"]),
     ],
 )
 def test_the_methods_paragraph_owns_up_to_samples(choices, present, absent):
-    result = result_of(noise(40_000), 5, **choices)
+    result = result_of(noise(40_000), **{"k": 5, **choices})
     paragraph, _ = methods(result, result.scores)
     assert [words for words in (*present, *absent) if words in paragraph] == present
     assert "sampled observations" in paragraph
+
+
+def test_the_methods_paragraph_tells_when_agreement_ended_the_starts():
+    groups = np.random.default_rng(0).normal(size=3000) + np.arange(3000) % 3 * 50
+    for n_init, is_told in (("auto", True), (5, False)):
+        result = result_of(table_from_columns("clear", {"x": groups}), n_init=n_init)
+        assert ("No further starts" in methods(result, result.scores)[0]) == is_told
 
 
 def test_a_name_cannot_reverse_the_text_around_it(report):
