@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from kmeans_gui.analysis.projection import Projection, principal_components
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.options import Selection
-from kmeans_gui.tables.prepare import Encoding, Prepared, prepare
+from kmeans_gui.tables.prepare import Prepared, prepare
 from kmeans_gui.tables.table import Table
 
 
@@ -15,8 +15,9 @@ class Dataset:
     projection: Projection
 
 
-def make_dataset(
-    table: Table, selection: Selection, token: Token | None = None, encoding: Encoding | None = None
-) -> Dataset:
-    prepared = prepare(table, selection, token, encoding=encoding)
+def make_dataset(table: Table, selection: Selection, token: Token | None = None) -> Dataset:
+    return with_projection(prepare(table, selection, token), token)
+
+
+def with_projection(prepared: Prepared, token: Token | None = None) -> Dataset:
     return Dataset(prepared, principal_components(prepared.matrix, token=token))

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from kmeans_gui.analysis.projection import principal_components
 from kmeans_gui.core.settings import METRICS, STARTS, Settings
 from kmeans_gui.errors import DataError, FileError, SettingsError
 from kmeans_gui.limits import MAX_CLUSTERS
@@ -19,7 +18,7 @@ from kmeans_gui.tables.prepare import Prepared, prepare
 from kmeans_gui.tables.storage import load_table
 from kmeans_gui.tables.table import Table
 from kmeans_gui.workflow.clustering import scored
-from kmeans_gui.workflow.dataset import Dataset
+from kmeans_gui.workflow.dataset import with_projection
 from kmeans_gui.workflow.prediction import predict
 from kmeans_gui.workflow.project import FORMAT, VERSION, Project
 from kmeans_gui.workflow.project.archive import Damaged, Reader, is_sane, reading, require
@@ -47,8 +46,7 @@ class StoredProject:
         prepared, recipe = self._prepared(stored, table), _recipe(stored.part("recipe"))
         names = stored.several("names", str, recipe.settings.n_clusters)
         fit = FitReader(self._archive, stored.part("fit"), prepared.matrix, len(names)).read()
-        dataset = Dataset(prepared, principal_components(prepared.matrix, token=self._token))
-        return Result(dataset, recipe, fit, names)
+        return Result(with_projection(prepared, self._token), recipe, fit, names)
 
     def project(self) -> Project:
         contents, table = self._contents, self.table()
