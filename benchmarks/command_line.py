@@ -7,6 +7,7 @@ import tempfile
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,8 @@ from benchmarks.measure import best_seconds, duration, heading, row
 
 COLUMNS, K = 10, 10
 MILLION = 1_000_000
+SHAPES = ((200, 4), (MILLION, COLUMNS), (5_000, 1_000))
+PROGRAM = ("-m", "kmeans_gui.cli")
 # An installed package has its bytecode, as the peers do.
 AS_INSTALLED = {**os.environ, "PYTHONDONTWRITEBYTECODE": ""}
 PEER = f"""
@@ -43,19 +46,22 @@ def run(folder: Path | None) -> None:
         write_blobs(source, MILLION)
         small = against_peer(source, target)
         documents(source)
+        every_command(Path(scratch))
         write_blobs(source, 10 * MILLION)
         ten_times(small, time_fit(source, target))
 
 
-def write_blobs(path: Path, n_rows: int) -> None:
+def write_blobs(path: Path, n_rows: int, n_columns: int = COLUMNS) -> None:
     """Groups that touch, so that the fit has work to do."""
     random = np.random.default_rng(0)
-    centers = random.uniform(-4, 4, (K, COLUMNS))
+    centers = random.uniform(-4, 4, (K, n_columns))
+    spread, batch = 1.5 * (n_columns / COLUMNS) ** 0.25, min(n_rows, MILLION)
     with path.open("wb") as file:
-        for start in range(0, n_rows, MILLION):
-            rows = centers[random.integers(K, size=MILLION)] + random.normal(0, 1.5, (MILLION, COLUMNS))
-            frame = pl.DataFrame(rows, schema=[f"x{index}" for index in range(COLUMNS)])
+        for start in range(0, n_rows, batch):
+            rows = centers[random.integers(K, size=batch)] + random.normal(0, spread, (batch, n_columns))
+            frame = pl.DataFrame(rows, schema=[f"x{index}" for index in range(n_columns)], orient="row")
             frame.write_csv(file, include_header=not start, float_precision=4)
+        os.fsync(file.fileno())  # Or the system would still be writing it during the timed runs.
 
 
 def time_process(target: Path, *arguments: object) -> Timing:
@@ -73,8 +79,13 @@ def time_process(target: Path, *arguments: object) -> Timing:
     return Timing(target.stat().st_mtime - began, ended - began, peak)
 
 
+def best_of(runs: int, target: Path, *arguments: object) -> Timing:
+    return min((time_process(target, *arguments) for _ in range(runs)), key=lambda timing: timing.to_labels)
+
+
 def time_fit(source: Path, target: Path) -> Timing:
-    return time_process(target, "-m", "kmeans_gui.cli", "fit", source, "-k", K, "-o", target)
+    """The first run may have to compile the kernels."""
+    return best_of(4, target, *PROGRAM, "fit", source, "-k", K, "-o", target)
 
 
 def sum_of_squares(labelled: Path) -> float:
@@ -92,12 +103,9 @@ def against_peer(source: Path, target: Path) -> Timing:
         "Sum of squares",
         "Speed",
     )
-    peer = min(
-        (time_process(target, "-c", PEER, source, target) for _ in range(2)), key=lambda t: t.to_labels
-    )
+    peer = best_of(2, target, "-c", PEER, source, target)
     show("pandas and scikit-learn, n_init=10", peer, peer, target)
-    # The first of these may have to compile the kernels.
-    ours = min((time_fit(source, target) for _ in range(4)), key=lambda timing: timing.to_labels)
+    ours = time_fit(source, target)
     show("kmeans-cli fit (target: 4x)", ours, peer, target)
     return ours
 
@@ -113,6 +121,24 @@ def ten_times(small: Timing, large: Timing) -> None:
     row("To labels written", duration(large.to_labels), f"{large.to_labels / small.to_labels:.1f}x 1M", "12x")
     per_cell = large.peak_bytes / (10 * MILLION * COLUMNS)
     row("Peak memory", f"{large.peak_bytes / 2**20:,.0f} MB", f"{per_cell:.0f} bytes a cell", "48")
+
+
+def every_command(folder: Path) -> None:
+    tables = [folder / f"{rows}x{columns}.csv" for rows, columns in SHAPES]
+    for table, shape in zip(tables, SHAPES, strict=True):
+        write_blobs(table, *shape)
+    heading("Every command, from process start to exit", "Command", *(f"{n:,} x {d:,}" for n, d in SHAPES))
+    for line in (
+        "inspect FILE.csv",
+        f"fit FILE.csv -k {K} -o labels.csv",
+        f"fit FILE.csv -k {K} --report report.html",
+        f"fit FILE.csv -k {K} --save FILE.kmeans",
+        "predict FILE.kmeans FILE.csv -o labels.csv",
+        "sweep FILE.csv -k 2..10",
+    ):
+        commands = ([sys.executable, *PROGRAM, *line.replace("FILE", table.stem).split()] for table in tables)
+        runs = (partial(subprocess.check_output, each, cwd=folder, env=AS_INSTALLED) for each in commands)
+        row(f"`{line}`", *(duration(best_seconds(each, 2)) for each in runs))
 
 
 def documents(source: Path) -> None:
