@@ -23,6 +23,7 @@ from kmeans_gui import APP_NAME
 from kmeans_gui.ui.tabs import VIEWS
 
 _IRIS_SIZES = {"1": 62, "2": 50, "3": 38}
+_MARKS = {"picture.png": b"IDAT", "picture.svg": b"<svg", "animation.gif": b"GIF89a", "report.html": b"<svg"}
 _IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 
 
@@ -117,9 +118,13 @@ def tour_the_window(user: Stranger, screen: Screen) -> None:
         screen.focus(f"^iris.kmeans.* {APP_NAME}$")
         screen.press(*(f"ctrl+{number}" for number in range(len(VIEWS), 0, -1)))
         export(screen, "ctrl+p", "Export picture", user.home / "picture.png")
+        export(screen, "ctrl+p", "Export picture", user.home / "picture.svg")
+        export(screen, "ctrl+shift+e", "Export report", user.home / "report.html")
         screen.press("alt+f")
         export(screen, "n", "Export animation", user.home / "animation.gif")
         screen.press("ctrl+q")
+    for name, mark in _MARKS.items():
+        check(mark in (user.home / name).read_bytes(), f"{name} is what its name says")
 
 
 def work_the_command_line(user: Stranger) -> None:
@@ -129,6 +134,10 @@ def work_the_command_line(user: Stranger) -> None:
     check("<svg" in (user.home / "iris.html").read_text(encoding="utf-8"), "the report has figures")
     user.command("fit iris.xlsx -k 3 --labels-only -o from-workbook.csv")
     user.check_labels("from-workbook.csv")
+    user.command("fit iris.csv -k 3 --metric gaussian -o iris.parquet")
+    user.command("predict iris.kmeans iris.csv -o assigned.csv")
+    user.check_labels("assigned.csv")
+    user.command("sweep iris.parquet -k 2..4")
 
 
 def check_kernels_are_kept(user: Stranger) -> None:
