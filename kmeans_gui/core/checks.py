@@ -14,14 +14,19 @@ LARGEST_VALUE = 1e140  # sums of squares of larger numbers can overflow
 class TooFewRows(DataError):
     """There are more clusters than different rows."""
 
-    def __init__(self, distinct: int, n_clusters: int) -> None:
-        super().__init__(distinct, n_clusters)
-        self.distinct = distinct
+    def __init__(self, distinct: int, n_clusters: int, by_rounding: bool = False) -> None:
+        super().__init__(distinct, n_clusters, by_rounding)
+        self.distinct, self._n_clusters, self._by_rounding = distinct, n_clusters, by_rounding
 
     def __str__(self) -> str:
         rows = "row" if self.distinct == 1 else "rows"
+        if self._by_rounding:
+            return (
+                f"Beside its most extreme values the rest of the data looks alike to this distance, too alike "
+                f"for {self._n_clusters:,} clusters. Remove those values, or ask for fewer clusters."
+            )
         return (
-            f"The data has only {self.distinct:,} distinct {rows}, too few for {self.args[1]:,} clusters. "
+            f"The data has only {self.distinct:,} distinct {rows}, too few for {self._n_clusters:,} clusters. "
             f"Ask for at most {self.distinct:,}, or add columns that tell the rows apart."
         )
 

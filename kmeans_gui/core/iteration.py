@@ -61,8 +61,8 @@ def _reseed(partition: Partition) -> Change:
         partition.crew.token.check()
         rows.append(row)
         squares[squares == squares[row]] = 0  # its duplicates too
-    if not rows:  # the rows differ, but by less than this distance can tell
-        raise TooFewRows(k - len(empty), k)
+    if not rows:
+        raise TooFewRows(k - len(empty), k, by_rounding=True)
     slots = empty[: len(rows)]
     partition.jump(slots, np.array(rows))
     return Change("reseed", partition.assign(), tuple(slots.tolist()))

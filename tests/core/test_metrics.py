@@ -1,11 +1,8 @@
-from itertools import cycle
-
 import numpy as np
 import pytest
 
 from kmeans_gui import KMeans
-from kmeans_gui.core.shapes import Shapes
-from tests.core.reference import blobs, covariance, iris, metric_squares, same_groups
+from tests.core.reference import blobs, column, covariance, iris, metric_squares, same_groups
 
 PER_CLUSTER = ["mahalanobis-cluster", "gaussian"]
 
@@ -66,14 +63,17 @@ def test_a_collapsed_cluster_never_wins_a_restart():
     assert all(np.linalg.matrix_rank(covariance(X[model.labels_ == c]), 1e-9) == 4 for c in range(4))
 
 
-def test_a_cycle_ends_the_fit(monkeypatch):
-    """Real cycles are too rare to find, so one row is made to change sides at every pass."""
-    nearest, sides = Shapes.nearest, cycle([0, 1])
-    monkeypatch.setattr(
-        Shapes, "nearest", lambda *args: np.r_[nearest(*args)[:-1], next(sides)].astype(np.int32)
-    )
-    model = KMeans(2, metric="mahalanobis-cluster", init="round-robin").fit(blobs(80, 2, 2, spread=9))
-    assert model.stop_ == "cycle" and model.n_iter_ < 30
+def test_a_cycle_ends_the_fit():
+    X = column(2, 8, 7, 40198, 98, 13, 9, 61, 8, 5, 12, 5)
+    model = KMeans(3, metric="mahalanobis-cluster", init="round-robin").fit(X)
+    *earlier, last = (step.labels(X).tolist() for step in model.history_[0].steps if step.kind == "assign")
+    assert model.stop_ == "cycle"
+    assert last != earlier[-1] and last in earlier
+
+
+def test_rows_that_an_outlier_makes_alike_are_refused_with_that_cause():
+    with pytest.raises(DataError, match="extreme values"):
+        KMeans(3, metric="mahalanobis").fit(column(1, 2, 3, 1e30))
 
 
 def test_the_log_determinant_stops_a_wide_cluster_from_swallowing_a_narrow_one():
