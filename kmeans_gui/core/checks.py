@@ -22,12 +22,12 @@ class TooFewRows(DataError):
         rows = "row" if self.distinct == 1 else "rows"
         if self._by_rounding:
             return (
-                f"Beside its most extreme values the rest of the data looks alike to this distance, too alike "
-                f"for {self._n_clusters:,} clusters. Remove those values, or ask for fewer clusters."
+                "Beside the most extreme values, the other rows look too alike to this distance for "
+                f"{self._n_clusters:,} clusters. Remove those values, or ask for fewer clusters."
             )
         return (
-            f"The data has only {self.distinct:,} distinct {rows}, too few for {self._n_clusters:,} clusters. "
-            f"Ask for at most {self.distinct:,}, or add columns that tell the rows apart."
+            f"The data has only {self.distinct:,} distinct {rows}, too few for {self._n_clusters:,} "
+            f"clusters. Ask for at most {self.distinct:,}, or add columns that tell the rows apart."
         )
 
 

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from kmeans_gui import KMeans
+from kmeans_gui.errors import DataError
 from tests.core.reference import blobs, column, covariance, iris, metric_squares, same_groups
 
 PER_CLUSTER = ["mahalanobis-cluster", "gaussian"]
