@@ -76,7 +76,7 @@ def _steps(
     """`span` is the part of the progress bar that these steps fill."""
     space = None if settings.metric == "euclidean" else Space.of(X, crew)
     if space and given is not None and given.ndim == 2:
-        given = space.whiten(given, crew)
+        given = space.whiten(given, crew).clip(-checks.LARGEST_VALUE, checks.LARGEST_VALUE)
     contest = Contest(Points(space.whiten(X, crew) if space else X, space), settings, crew)
     stopped = False
     try:

@@ -126,6 +126,16 @@ def _list_due(expiry: np.ndarray, clock: float, start: int, stop: int, due: np.n
     return n_due
 
 
+@inlined
+def _fetch_next_tile(X: np.ndarray, labels: np.ndarray, due: np.ndarray, first: int) -> None:
+    d = X.shape[1]
+    for lane in range(WIDTH):
+        row = np.int64(due[np.uint64(first + WIDTH + lane)])
+        lanes.prefetch(labels, row)
+        lanes.prefetch(X, row * d)
+        lanes.prefetch(X, row * d + d - 1)
+
+
 @bare_kernel
 def assign_rows(
     X: np.ndarray,
@@ -163,23 +173,21 @@ def assign_rows(
     in_order = n_due * (k + 80) > (stop - start) * (k + (16 if packed.shape[0] else 60))
     is_packed = in_order and packed.shape[0] > 0
     n_rows = stop - start if in_order else n_due
-    for i in range(0 if in_order else n_rows, n_rows + 2 * WIDTH):
+    # `due` holds the rows to measure, then padding that is safe to read, then the slots found for one tile.
+    found = n_rows + 2 * WIDTH
+    for i in range(0 if in_order else n_rows, found):
         due[np.uint64(i)] = start + i if i < n_rows else start
     moved, n_moves = 0.0, 0
     for first in range(0, n_rows, WIDTH):
         if not in_order:
-            for lane in range(WIDTH):
-                ahead = due[np.uint64(first + lane + WIDTH)]
-                lanes.prefetch(labels, ahead + 0)
-                lanes.prefetch(X, ahead * d)
-                lanes.prefetch(X, ahead * d + d - 1)
+            _fetch_next_tile(X, labels, due, first)
         if not is_packed:
             lanes.fill_tile(tile, 0, X, d, due, first, origin, scale)
         slots, leads = _screen(packed if is_packed else tile, (start + first) * d if is_packed else 0, points)
         unsure = lanes.not_above(leads, lanes.splat(0.0))
         expiries = lanes.add_product(lanes.splat(clock * (1 - 2 * _ROUNDING)), leads, lanes.splat(1.0))
-        found = n_rows + 2 * WIDTH
         lanes.store(due, found, slots)
+        # Set the new expiries, and a bit for each row that is unsure or has moved: only those go one by one.
         if in_order and first + WIDTH <= n_rows:
             if tracking:
                 lanes.store(expiry, start + first, expiries)
@@ -188,7 +196,7 @@ def assign_rows(
                 lanes.store(labels, start + first, slots)
                 bits = unsure
         else:
-            lanes.store(tile, 0, expiries)
+            lanes.store(tile, 0, expiries)  # the tile has been measured, so it is free
             bits = 0
             for lane in range(WIDTH if first + WIDTH < n_rows else n_rows - first):
                 row = due[np.uint64(first + lane)]

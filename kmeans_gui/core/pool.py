@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from typing import TypeVar
 
 from kmeans_gui.progress import Token
@@ -11,8 +12,11 @@ Part = TypeVar("Part")
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
-# More threads than cores, so that drawing never queues behind a fit.
-_executor = ThreadPoolExecutor(4 * CORES + 4, thread_name_prefix="kmeans-pool")
+
+@cache
+def _executor(process: int) -> ThreadPoolExecutor:
+    """One a process, since a fork inherits no threads. More than cores, so drawing never waits for a fit."""
+    return ThreadPoolExecutor(4 * CORES + 4, thread_name_prefix="kmeans-pool")
 
 
 def map_blocks(
@@ -37,7 +41,8 @@ def map_blocks(
                 token.check()
             parts[start] = work(start, min(start + block_rows, n_rows))
 
-    helpers = [_executor.submit(drain) for _ in range(min(n_threads or CORES, len(starts)) - 1)]
+    executor = _executor(os.getpid())
+    helpers = [executor.submit(drain) for _ in range(min(n_threads or CORES, len(starts)) - 1)]
     try:
         drain()
     finally:

@@ -1,4 +1,7 @@
+import os
 import pickle
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -116,6 +119,19 @@ def test_it_works_in_a_pipeline_and_can_be_cloned_and_pickled():
     pipeline = clone(make_pipeline(StandardScaler(), KMeans(4, metric="gaussian"))).fit(WHOLE)
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(pipeline)).predict(WHOLE), pipeline[-1].labels_)
     assert repr(pipeline[-1]) == "KMeans(n_clusters=4, metric='gaussian')"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_can_fit_after_its_parent_has():
+    script = """if True:
+        import multiprocessing, numpy
+        from kmeans_gui import KMeans
+        model, X = KMeans(n_threads=2, n_init=1), numpy.arange(200_000.0)[:, None]
+        inertia = model.fit(X).inertia_
+        with multiprocessing.get_context("fork").Pool(1) as pool:
+            assert pool.apply_async(model.fit, [X]).get(60).inertia_ == inertia
+    """
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
 
 
 @pytest.mark.parametrize("metric", ["euclidean", "mahalanobis", "gaussian"])
