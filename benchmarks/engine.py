@@ -19,7 +19,13 @@ from kmeans_gui import KMeans
 
 SHAPES = ((1_000_000, 2, 8), (1_000_000, 10, 10), (200_000, 50, 30), (100_000, 8, 100))
 WIDE = (30_000, 784, 10)
-OTHER_SHAPES = ((1_000_000, 1, 5), (10_000, 1_000, 20), (100_000, 16, 1_000), (2_000, 4, 5))
+OTHER_SHAPES = (
+    (1_000_000, 1, 5),
+    (500_000, 3, 256),
+    (10_000, 1_000, 20),
+    (100_000, 16, 1_000),
+    (2_000, 4, 5),
+)
 ITERATIONS = 30
 
 
@@ -110,6 +116,9 @@ def default_fits() -> None:
     for n in (100_000, 1_000_000):
         for kind in ("separated", "overlapping", "heavy-tailed", "uniform"):
             default_fit_case(kind, n, 10, 10)
+    heading("A whole default fit of a small table, k=10 (no target)", *columns)
+    for n, d in ((150, 4), (2_000, 20), (10_000, 10), (5_000, 1_000)):
+        default_fit_case("overlapping", n, d, 10)
 
 
 def default_fit_case(kind: str, n: int, d: int, k: int) -> None:
@@ -117,7 +126,7 @@ def default_fit_case(kind: str, n: int, d: int, k: int) -> None:
     model, peer = KMeans(k), Scikit(k, n_init=10, random_state=0)
     ours = seconds(lambda: model.fit(X), 2)
     with threadpool_limits(1, "blas"):
-        theirs = seconds(lambda: peer.fit(X), 1)
+        theirs = seconds(lambda: peer.fit(X), 1 if X.size >= 10**6 else 3)
     gap = f"{model.inertia_ / peer.inertia_ - 1:+.4%}"
     row(f"{n:,} x {d}, {kind}", duration(ours), duration(theirs), f"{theirs / ours:.1f}x", gap, model.stop_)
 

@@ -25,6 +25,7 @@ def methods() -> dict[str, Method]:
     """Each makes an estimator from k and a seed."""
     found: dict[str, Method] = {
         "Ours": lambda k, seed: KMeans(k, random_state=seed),
+        "Ours, refine off": lambda k, seed: KMeans(k, refine=False, random_state=seed),
         "scikit-learn": lambda k, seed: Scikit(k, random_state=seed),
         "scikit-learn, n_init=10": lambda k, seed: Scikit(k, n_init=10, random_state=seed),
     }
@@ -72,7 +73,9 @@ def true_centers(folder: Path, compared: dict[str, Method], seeds: range = SEEDS
         X, true = np.loadtxt(next(folder.glob(f"{path.stem}.txt*"))), np.loadtxt(path)
         cells = []
         for name, method in compared.items():
-            tried = seeds if name == "Ours" or len(X) < 50_000 else seeds[:3]  # the peers take seconds a fit
+            tried = (
+                seeds if name.startswith("Ours") or len(X) < 50_000 else seeds[:3]
+            )  # the peers take seconds a fit
             models, seconds = fits(method, X, len(true), tried)
             hits = sum(centroid_index(model.cluster_centers_, true) == 0 for model in models)
             cells.append(f"{hits} of {len(tried)} in {duration(seconds)}")
