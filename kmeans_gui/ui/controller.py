@@ -17,7 +17,7 @@ from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.ui.jobs import Job, Task
 from kmeans_gui.ui.playback import Playback
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.workflow.runs import with_run
+from kmeans_gui.workflow.runs import named_as_before, with_run
 
 if TYPE_CHECKING:
     from kmeans_gui.tables.options import Selection
@@ -128,6 +128,7 @@ class Controller(QObject):
         self.jobs.stop_labelled()
 
     def _finish(self, result: Result) -> None:
+        result = named_as_before(result, self.session.runs)
         self.session.update(running_on=None, result=result, runs=with_run(self.session.runs, result))
 
     def _refuse_run(self, problem: StudioError) -> None:

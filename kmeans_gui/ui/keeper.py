@@ -18,12 +18,17 @@ from kmeans_gui.workflow.project import SUFFIX, Project, save_project
 
 if TYPE_CHECKING:
     from kmeans_gui.workflow.opening import Opened
+    from kmeans_gui.workflow.result import Result
 
 
 class _Work(NamedTuple):
     names: frozenset[tuple[str, ...]] = frozenset()
     centers: object = None
     everything: object = None
+
+
+def _names_in(run: Result | None) -> frozenset[tuple[str, ...]]:
+    return frozenset([run.given_names] if run and any(run.given_names) else ())
 
 
 class Keeper(QObject):
@@ -38,7 +43,7 @@ class Keeper(QObject):
 
     @property
     def unsaved(self) -> str:
-        """What would be lost, or nothing: a casual look at a table is quickly had again."""
+        """What would be lost of the work on screen, or nothing: a casual look is quickly had again."""
         work = self._work()
         if work.names - self._kept.names:
             return "The names that you gave the clusters"
@@ -50,11 +55,18 @@ class Keeper(QObject):
         self.path, self._kept = opened.project_path, self._work()
         self._restore_screen(opened.project.view)
 
-    def may_discard(self, after_saving: Callable[[], object]) -> bool:
-        """Whether to go ahead now. If the user saves first, `after_saving` is called once that has worked."""
-        answer = dialogs.ask_to_save(self._window, self.unsaved) if self.unsaved else dialogs.Button.Discard
+    def may_discard(self, try_again: Callable[[], object]) -> bool:
+        """Whether to go ahead now. If the user saves first, `try_again` is called once that has worked."""
+        session, what = self._session, self.unsaved
+        # A project holds one run, so names that were given in another need a project of their own.
+        named = (run for run in reversed(session.runs) if _names_in(run) - self._kept.names)
+        if earlier := None if what else next(named, None):
+            what = f"The names that you gave the clusters of run {session.run_numbers[earlier.fit]}"
+        answer = dialogs.ask_to_save(self._window, what) if what else dialogs.Button.Discard
         if answer == dialogs.Button.Save:
-            self.save(then=after_saving)
+            if earlier:
+                session.return_to(earlier)
+            self.save(ask=earlier is not None, then=try_again)
         return answer == dialogs.Button.Discard
 
     def may_close(self) -> bool:
@@ -86,7 +98,7 @@ class Keeper(QObject):
 
         def done(_: None) -> None:
             if session.table is project.table:
-                self.path, self._kept = path, work
+                self.path, self._kept = path, work._replace(names=work.names | self._kept.names)
             preferences.add_recent(path)
             session.said.emit(f"Saved the project to {path}.")
             self.saved.emit()
@@ -99,10 +111,9 @@ class Keeper(QObject):
 
     def _work(self) -> _Work:
         session = self._session
-        names = frozenset(run.given_names for run in session.runs if any(run.given_names))
-        shown_names = session.result.given_names if session.result else None
+        names = _names_in(session.result)
         return _Work(
-            names, session.recipe.start_centers, (session.fit, shown_names, session.selection, session.recipe)
+            names, session.recipe.start_centers, (session.fit, names, session.selection, session.recipe)
         )
 
     def _screen(self) -> dict[str, Any]:

@@ -99,7 +99,7 @@ class MainWindow(QMainWindow):
 
     def run(self) -> None:
         self.messages.dismiss()
-        self.player.slider.setFocus()  # So that Space and the arrows go to the playback.
+        self._focus_playback()
         self.controller.run()
 
     def show_view(self, title: str) -> None:
@@ -113,12 +113,18 @@ class MainWindow(QMainWindow):
         dialog.show()
         dialog.raise_()
 
+    def _focus_playback(self) -> None:
+        """So that Space and the arrows go to it."""
+        if self.player.isVisible():
+            self.player.slider.setFocus()
+
     @Slot(object)
     def _show_opened(self, opened: Opened) -> None:
         self.docks.reveal()
         self._pages.setCurrentIndex(1)
         self.keeper.take_up(opened)
         self._show_title()
+        self._focus_playback()
 
     @Slot()
     def _show_title(self) -> None:

@@ -38,9 +38,8 @@ class Opener(QObject):
 
     @Slot(object)
     def open(self, source: Source) -> None:
-        go_ahead = partial(self._controller.open, source)
-        if self._keeper.may_discard(go_ahead):
-            go_ahead()
+        if self._keeper.may_discard(partial(self.open, source)):
+            self._controller.open(source)
 
     @Slot()
     def browse(self) -> None:

@@ -1,9 +1,10 @@
 """The central tabs. A view is imported and built when it is first shown."""
 
 from importlib import import_module
+from itertools import pairwise
 from typing import Any
 
-from PySide6.QtCore import Signal, Slot
+from PySide6.QtCore import Qt, Signal, Slot
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from kmeans_gui.ui.follower import View
@@ -25,6 +26,16 @@ VIEWS = {
 def view_class(title: str) -> Any:
     module, name, _ = VIEWS[title]
     return getattr(import_module(f"kmeans_gui.ui.views.{module}"), name)
+
+
+def _stops(view: QWidget) -> list[QWidget]:
+    """The controls of `view` that the Tab key stops at, in order."""
+    stops, each = [], view.nextInFocusChain()
+    while each and each is not view:
+        if view.isAncestorOf(each) and each.focusPolicy() & Qt.FocusPolicy.TabFocus and not each.focusProxy():
+            stops.append(each)
+        each = each.nextInFocusChain()
+    return stops
 
 
 class Tabs(QTabWidget):
@@ -84,6 +95,8 @@ class Tabs(QTabWidget):
         layout = self.currentWidget().layout()
         assert layout
         layout.addWidget(view)
+        for earlier, later in pairwise([self.tabBar(), *_stops(view)]):
+            self.setTabOrder(earlier, later)  # Made last, they would otherwise come after every panel.
 
     @Slot()
     def _announce(self) -> None:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from itertools import count
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Fit
@@ -22,6 +25,21 @@ def with_run(runs: tuple[Result, ...], newest: Result) -> tuple[Result, ...]:
         if not any(run.given_names):
             kept.remove(run)
     return (*kept, newest)
+
+
+def named_as_before(newest: Result, runs: tuple[Result, ...]) -> Result:
+    """A run that finds the very clusters that the user has named keeps those names."""
+    for run in reversed(runs):
+        if any(run.given_names) and all(
+            np.array_equal(ours, theirs)
+            for ours, theirs in (
+                (run.fit.sizes, newest.fit.sizes),
+                (run.fit.labels, newest.fit.labels),
+                (run.prepared.rows, newest.prepared.rows),
+            )
+        ):
+            return replace(newest, given_names=run.given_names)
+    return newest
 
 
 def numbered(runs: tuple[Result, ...], known: dict[Fit, int]) -> dict[Fit, int]:

@@ -85,3 +85,25 @@ def test_an_unknown_format_or_folder_is_refused_and_leaves_nothing(iris_studio, 
         with pytest.raises(FileError):
             save_figure(figure, path)
     assert not list(folder.iterdir())
+
+
+@pytest.mark.parametrize("meanwhile", ["nothing", "cancel", "a new name"])
+def test_a_long_figure_is_drawn_in_turns_and_is_whole_or_absent(
+    iris_studio, tmp_path, save_to, monkeypatch, meanwhile
+):
+    monkeypatch.setattr("kmeans_gui.ui.paced._TURN_MS", 0)
+    run_to_end(iris_studio)
+    session, view, path = iris_studio.session, shown(iris_studio, "Profiles"), save_to(tmp_path / "a.png")
+    iris_studio.menus.actions["Export picture"].trigger()
+    dialog = QApplication.activeModalWidget()
+    if meanwhile == "cancel":
+        dialog.canceled.emit()
+    elif meanwhile == "a new name":
+        session.revise(session.result.renamed(0, "Other"))
+    wait_until(lambda: not QApplication.activeModalWidget())
+    settle(iris_studio)
+    assert path.exists() == (meanwhile == "nothing")
+    assert iris_studio.messages.isVisible() == (meanwhile == "a new name")
+    if path.exists():
+        save_figure(view.figure(), tmp_path / "b.png")
+        assert path.read_bytes() == (tmp_path / "b.png").read_bytes()

@@ -3,6 +3,7 @@ import pytest
 from kmeans_gui.tables.samples import REAL
 from kmeans_gui.ui import dialogs
 from kmeans_gui.ui.app import create_window
+from kmeans_gui.ui.tabs import VIEWS
 from tests.ui.driving import open_table, run_to_end, settle
 
 
@@ -81,3 +82,53 @@ def test_a_project_reopens_to_the_same_screen_after_its_source_has_gone(studio, 
     finally:
         later.close()
         later.deleteLater()
+
+
+def test_names_outlast_a_run_that_finds_the_same_clusters_and_no_other(iris_studio):
+    run_to_end(iris_studio)
+    rename_first_cluster(iris_studio, "Middle")
+    for settings, name in (({"n_clusters": 4}, "Cluster 1"), ({"n_clusters": 3, "seed": 5}, "Middle")):
+        iris_studio.session.change_settings(**settings)
+        run_to_end(iris_studio)
+        assert iris_studio.session.result.names[0] == name
+
+
+def test_names_of_an_earlier_run_are_asked_about_even_after_saving(iris_studio, asked, save_to, tmp_path):
+    run_to_end(iris_studio)
+    rename_first_cluster(iris_studio, "Middle")
+    iris_studio.session.change_settings(n_clusters=4)
+    run_to_end(iris_studio)
+    four = save_to(tmp_path / "four.kmeans")
+    iris_studio.keeper.save()
+    settle(iris_studio)
+
+    asked.answer, three = dialogs.Button.Save, save_to(tmp_path / "three.kmeans")
+    iris_studio.opener.open(four)
+    settle(iris_studio)
+    assert asked == ["The names that you gave the clusters of run 1"]
+    assert iris_studio.session.result.n_clusters == 4
+    open_table(iris_studio, three)
+    assert iris_studio.session.result.names[0] == "Middle"
+
+
+@pytest.mark.parametrize(
+    "odd", [None, True, -7, 10**30, 1e308, "x", [], [[]], {"a": []}, [9, 10**30], [0.0, 5e-324, 0.0, 1e300]]
+)
+def test_a_project_opens_whatever_its_screen_holds(iris_studio, odd, save_to, tmp_path, monkeypatch):
+    run_to_end(iris_studio)
+    for title in VIEWS:
+        iris_studio.show_view(title)
+    views = {title: dict.fromkeys(state, odd) for title, state in iris_studio.tabs.state()["views"].items()}
+    views["Scatter"]["axes"] = ["component 1", "component 2"]
+    screen = dict.fromkeys(("tab", "colour_by", "playback"), odd) | {"views": views}
+    monkeypatch.setattr(iris_studio.keeper, "_screen", lambda: screen)
+    path = save_to(tmp_path / "odd.kmeans")
+    iris_studio.keeper.save()
+    settle(iris_studio)
+    open_table(iris_studio, REAL[1])
+    open_table(iris_studio, path)
+    for title in VIEWS:
+        iris_studio.show_view(title)
+        settle(iris_studio)
+    assert iris_studio.session.frame.step in iris_studio.playback.steps
+    assert len(iris_studio.tabs.open("Scatter").points.pictures[0].parts[0].codes) == 150

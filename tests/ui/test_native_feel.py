@@ -84,3 +84,21 @@ def test_about_credits_the_samples_and_the_guide_opens(studio):
     about, guide = (page.toPlainText() for page in studio.findChildren(QTextBrowser))
     assert "Fisher" in about
     assert "Export labels" in guide
+
+
+def test_an_error_in_a_list_reaches_the_dialog_and_not_its_caller(iris_studio, tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "excepthook", sys.excepthook)
+    run_to_end(iris_studio)
+    reporter = CrashReporter(iris_studio, tmp_path)
+    with monkeypatch.context() as broken:
+        broken.setattr(iris_studio.playback, "sentence", lambda _: 1 / 0)
+        assert iris_studio.steps.list.model().index(0).data() is None
+    wait_until(lambda: reporter.dialog)
+    assert "ZeroDivisionError" in reporter.dialog.detailedText()
+
+
+def test_tab_leads_from_a_views_name_to_its_controls(iris_studio):
+    iris_studio.show_view("3D")
+    settle(iris_studio)
+    iris_studio.focusNextChild()
+    assert iris_studio.focusWidget().accessibleName() == "X axis"

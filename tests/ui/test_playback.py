@@ -74,3 +74,17 @@ def test_the_step_log_and_the_slider_follow_each_other(iris_studio):
     log.setCurrentIndex(log.model().index(1))
     settle(iris_studio)
     assert iris_studio.player.slider.value() == 1
+
+
+def test_the_curve_of_a_single_start_fills_the_chart(iris_studio):
+    choose(iris_studio.parameters.start, "Round-robin")
+    run_to_end(iris_studio)
+    chart = iris_studio.convergence
+    assert chart.plot.vb.height() > chart.canvas.height() / 2
+
+
+def test_the_arrows_step_as_soon_as_a_table_is_open(iris_studio, qtbot):
+    for _ in range(2):
+        qtbot.keyClick(iris_studio.focusWidget(), Qt.Key.Key_Right)
+        settle(iris_studio)
+    assert (iris_studio.tabs.title, iris_studio.playback.position) == ("Scatter", 2)

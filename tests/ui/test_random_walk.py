@@ -210,15 +210,18 @@ def test_a_random_walk_leaves_the_window_sound(studio, tmp_path, monkeypatch, se
     threads = set(threading.enumerate())
     walker = Walker(studio, tmp_path, seed)
     open_table(studio, REAL[0])
+    megabytes = []
     for number in range(1, N_ACTIONS + 1):
         walker.act()
         if number % 50 == 0:
             assert_nothing_is_stale(studio)
         if number % 500 == 0:
             gc.collect()
-            megabytes = psutil.Process().memory_info().rss // 2**20
-            print(f"{number} actions: {megabytes} MB, {len(QApplication.allWidgets())} widgets")
+            megabytes.append(psutil.Process().memory_info().rss // 2**20)
+            print(f"{number} actions: {megabytes[-1]} MB, {len(QApplication.allWidgets())} widgets")
 
+    # The first half loads the views and the kernels, and fills the caches.
+    assert all(later < 1.2 * megabytes[len(megabytes) // 2] for later in megabytes[len(megabytes) // 2 + 1 :])
     assert walker.reached == set(VIEWS)
     studio.menus.actions["Run"].trigger()
     studio.close()

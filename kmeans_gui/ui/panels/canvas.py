@@ -2,6 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 
 from kmeans_gui.analysis.viewport import ticks
 from kmeans_gui.ui import theme
@@ -16,6 +17,7 @@ class Canvas(pg.GraphicsLayoutWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setMinimumSize(60, 110)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.ci.setContentsMargins(4, 10, 12, 2)
         self.plot = self.addPlot(enableMenu=False)
         self.plot.hideButtons()

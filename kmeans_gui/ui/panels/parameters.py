@@ -55,6 +55,7 @@ def _spin_box(name: str, low: int, high: int) -> QSpinBox:
 
 def _side_by_side(first: QSpinBox | Text, button: QPushButton) -> QLayout:
     row = QHBoxLayout()
+    row.setSpacing(6)
     row.addWidget(first, 1)
     row.addWidget(button)
     return row
@@ -95,10 +96,11 @@ class ParametersPanel(Follower):
         form.setContentsMargins(8, 4, 6, 6)
         form.setVerticalSpacing(5)
         form.addRow(self.problem)
-        for control in (self.clusters, self.distance, self.scale):
-            form.addRow(control.accessibleName(), control)
+        form.addRow("&Clusters", self.clusters)
+        form.addRow("&Distance", self.distance)
+        form.addRow("Sca&ling", self.scale)
         form.addRow(self.scale_reason)
-        form.addRow("Start", self.start)
+        form.addRow("S&tart", self.start)
         form.addRow("Column", self.start_column)
         self._placing_row = _side_by_side(self.placed, self.type_centers)
         form.addRow("", self._placing_row)

@@ -1,6 +1,7 @@
 """The playback controls, and the sentence that says what just happened."""
 
 from PySide6.QtCore import QSignalBlocker, Qt, Slot
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QSlider, QToolButton, QVBoxLayout
 
 from kmeans_gui.ui import preferences
@@ -11,6 +12,15 @@ from kmeans_gui.ui.playback import PACES
 from kmeans_gui.ui.session import Change
 from kmeans_gui.ui.widgets import Choice, Line, described, flat_button
 from kmeans_gui.workflow.narration import ending
+
+
+class _Slider(QSlider):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Left and Right are the window's, which steps with a glide, and starts a run if there is none."""
+        if event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            event.ignore()
+        else:
+            super().keyPressEvent(event)
 
 
 class PlayerPanel(Follower):
@@ -36,7 +46,7 @@ class PlayerPanel(Follower):
         ):
             self.buttons[shape] = flat_button("", name, tip, action)
             row.addWidget(self.buttons[shape])
-        self.slider = described(QSlider(Qt.Orientation.Horizontal), "Step", "Drag to go through the steps.")
+        self.slider = described(_Slider(Qt.Orientation.Horizontal), "Step", "Drag to go through the steps.")
         self.slider.valueChanged.connect(playback.seek)
         self.counter = QLabel(alignment=Qt.AlignmentFlag.AlignCenter)
         self.counter.setMinimumWidth(self.fontMetrics().horizontalAdvance("000 / 000"))
@@ -51,6 +61,7 @@ class PlayerPanel(Follower):
         row.addSpacing(6)
         row.addWidget(self.slider, 1)
         row.addWidget(self.counter)
+        row.addSpacing(4)
         row.addWidget(self.speed)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 6, 6, 2)

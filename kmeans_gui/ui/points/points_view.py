@@ -68,6 +68,7 @@ class PointsView(View):
     def lay_out(self, choices: QWidget, *buttons: QWidget) -> None:
         controls = QHBoxLayout()
         controls.setContentsMargins(8, 4, 8, 4)
+        controls.setSpacing(6)
         controls.addWidget(choices, 100)
         controls.addStretch(1)
         for control in (ColourChoice(self.session), self.show_menu, *buttons):

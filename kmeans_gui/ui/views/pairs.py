@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from kmeans_gui.workflow.dataset import Dataset
 
 # More rows would hardly change a curve.
-_CURVE_ROWS = 50_000
+_CURVE_ROWS = 20_000
 _GAP = 5
 _MARGIN = 8
 # A column's curves by style.

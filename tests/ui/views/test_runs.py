@@ -78,3 +78,12 @@ def test_runs_are_compared_on_the_rows_that_both_used(studio, tmp_path):
     assert cells(page.lines)["Features"] == ["1, with y", "1, with x"]
     click_cell(page.counts, 0, 1)
     assert selected_rows(studio) == [0, 2]
+
+
+def test_runs_keep_their_numbers_when_old_ones_are_dropped(iris_studio, monkeypatch):
+    monkeypatch.setattr("kmeans_gui.workflow.runs.MAX_RUNS", 2)
+    for k in (2, 3, 4):
+        run_with(iris_studio, n_clusters=k)
+    view = shown(iris_studio, "Runs")
+    assert [row[:2] for row in listed(view.list)] == [["2", "3"], ["3", "4"]]
+    assert view.comparison.title.text() == "Run 3 against run 2"
