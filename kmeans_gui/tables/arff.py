@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import islice
 
 import polars as pl
 
 from kmeans_gui.errors import DataError, ReadError
 from kmeans_gui.plurals import count
 from kmeans_gui.progress import Token
-from kmeans_gui.tables.bounds import check_memory, check_shape
+from kmeans_gui.tables.bounds import check_memory, check_shape, forecast
 from kmeans_gui.tables.cells import Cells, frame_of_rows, is_batch
 from kmeans_gui.tables.decoding import Text
 from kmeans_gui.tables.dialect import split_lines
 from kmeans_gui.tables.grid import Declared, Grid
 from kmeans_gui.tables.names import says_class, says_group
 from kmeans_gui.tables.options import ReadOptions
+from kmeans_gui.tables.rectangle import split_rectangle
 from kmeans_gui.tables.wording import quoted
 
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
@@ -24,7 +26,7 @@ _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]++)\s*(\S.*)", re.IGNO
 _TOKEN = re.compile(rf"{_QUOTED}|[{{}}]|%.*|[^\s,{{}}%]+")
 _NEEDS_TOKENS = re.compile(r"""['"{%\s]""")
 _ESCAPES = {"n": "\n", "t": "\t", "r": "\r"}
-_CHUNK_BYTES = 2**20
+_CHUNK_BYTES = 2**18
 
 Lines = Iterator[tuple[int, str]]
 
@@ -41,26 +43,58 @@ def is_arff(head: bytes) -> bool:
     return re.match(rb"(\s*+%[^\r\n]*+)*+\s*@relation\b", head, re.IGNORECASE) is not None
 
 
+class _Rows:
+    """Gathers the rows after @data."""
+
+    def __init__(self, text: Text, is_preview: bool) -> None:
+        self.width = self.n_rows = 0
+        self.n_waiting = 0  # lines read from the file, and not yet looked at
+        self._text, self._is_preview = text, is_preview
+        self._blocks: list[pl.DataFrame] = []
+        self._batch: list[list[str]] = []
+
+    def add(self, row: list[str]) -> None:
+        self._batch.append(row)
+        self.n_rows += 1
+        if is_batch(self._batch):
+            self._flush()
+
+    def take_plain(self, chunk: bytes) -> int:
+        """Take a chunk whole if it is nothing but values between commas, and say how many lines it had."""
+        is_plain = self.width and len(chunk.translate(None, b"'\"{}% \t")) == len(chunk)
+        found = split_rectangle(chunk, ",", self.width) if is_plain and not self._is_preview else None
+        if not found or any(found.frame.null_count().row(0)):
+            return 0
+        self.n_rows += found.frame.height
+        self._flush()
+        self._blocks.append(found.frame)
+        return found.n_lines
+
+    def cells(self) -> Cells:
+        self._flush()
+        return Cells(self._blocks)
+
+    def _flush(self) -> None:
+        self._blocks.append(frame_of_rows(self._batch, self.width))
+        self._batch = []
+        if self._is_preview:
+            return
+        # A short sparse file can stand for a very large table.
+        n_rows = forecast(self.n_rows + self.n_waiting, self._text.fraction)
+        check_shape(self._text.name, n_rows)
+        # A cell takes 16 bytes as text, and later 8 as a number.
+        check_memory(self._text.name, (24 * n_rows - 16 * self.n_rows) * self.width)
+
+
 def read_arff(text: Text, options: ReadOptions, token: Token | None, max_rows: int | None = None) -> Grid:
-    lines = _lines(text, token)
+    rows = _Rows(text, is_preview=bool(max_rows))
+    lines = _lines(text, token, rows)
     attributes = _attributes(text.name, lines)
-    check_shape(text.name, n_columns=len(attributes))
-    blocks: list[pl.DataFrame] = []
-    rows: list[list[str]] = []
-    n_rows = 0
-    for n_rows, (number, line) in enumerate(lines, 1):
-        rows.append(_row(line, attributes, f"Line {number} of {text.name}"))
-        if n_rows == max_rows:
-            break
-        if is_batch(rows):
-            blocks.append(frame_of_rows(rows, len(attributes)))
-            rows = []
-            # A short sparse file can stand for a very large table.
-            check_shape(text.name, n_rows)
-            check_memory(text.name, 8 * n_rows * len(attributes))
-    if not n_rows:
+    rows.width = len(attributes)
+    for number, line in islice(lines, max_rows):
+        rows.add(_row(line, attributes, f"Line {number} of {text.name}"))
+    if not rows.n_rows:
         raise DataError(f"{text.name} has no rows after @data. Choose a file that holds data.")
-    blocks.append(frame_of_rows(rows, len(attributes)))
     declared = {index: attribute.declared for index, attribute in enumerate(attributes) if attribute.declared}
     # Weka takes the last attribute for the class, but a telling name counts for more.
     nominal = [index for index, attribute in enumerate(attributes) if attribute.is_nominal]
@@ -71,20 +105,25 @@ def read_arff(text: Text, options: ReadOptions, token: Token | None, max_rows: i
         declared[named[0] if named else nominal[-1]] = "class"
     used = ReadOptions(decimal=options.decimal or ".", encoding=text.encoding, header=True)
     return Grid(
-        [attribute.name for attribute in attributes], Cells(blocks), used, declared=declared, is_report=False
+        [attribute.name for attribute in attributes], rows.cells(), used, declared=declared, is_report=False
     )
 
 
-def _lines(text: Text, token: Token | None) -> Lines:
-    """The lines that are neither empty nor comments, with their numbers."""
+def _lines(text: Text, token: Token | None, rows: _Rows) -> Lines:
+    """The lines that are neither empty, comments nor taken whole by `rows`, with their numbers."""
     number = 0
     for chunk in text.chunks(_CHUNK_BYTES):
         if token:
             token.advance(text.fraction / 2)
-        for line in map(str.strip, split_lines(chunk)):
-            number += 1
-            if line and not line.startswith("%"):
-                yield number, line
+        if n_taken := rows.take_plain(chunk):
+            number += n_taken
+            continue
+        lines = list(enumerate(map(str.strip, split_lines(chunk)), number + 1))
+        number += len(lines)
+        lines = [pair for pair in lines if pair[1] and not pair[1].startswith("%")]
+        for done, pair in enumerate(lines, 1):
+            rows.n_waiting = len(lines) - done
+            yield pair
 
 
 def _attributes(name: str, lines: Lines) -> list[_Attribute]:
@@ -103,6 +142,7 @@ def _attributes(name: str, lines: Lines) -> list[_Attribute]:
         while kind.startswith("{") and "}" not in line:  # a list of values may go on for several lines
             line = next(lines, (0, "}"))[1]
         attributes.append(_attribute(_unquoted(found[1]), kind))
+        check_shape(name, n_columns=len(attributes))
     raise ReadError(f"{name} has no @data line. Get a complete copy of the file.")
 
 
@@ -137,7 +177,12 @@ def _sparse_row(tokens: list[str], attributes: list[_Attribute], where: str) -> 
     row = [attribute.default for attribute in attributes]
     indices, values = tokens[:-1:2], tokens[1::2]
     is_index = all(index.isdecimal() and len(index) < 9 and int(index) < len(row) for index in indices)
-    if tokens[-1:] != ["}"] or len(tokens) % 2 == 0 or not is_index:
+    if (
+        tokens[-1:] != ["}"]
+        or len(tokens) % 2 == 0
+        or not is_index
+        or len(set(map(int, indices))) < len(indices)
+    ):
         raise ReadError(f"{where} is not a sparse row such as {{0 1.5, 3 2}}. Correct that line.")
     for index, value in zip(indices, values, strict=True):
         row[int(index)] = _unquoted(value)

@@ -9,7 +9,7 @@ def check_shape(name: str, n_rows: int = 0, n_columns: int = 0) -> None:
         raise LimitError(f"{name} has more than {limits.MAX_ROWS:,} rows, the limit. Open a part of it.")
     if n_columns > limits.MAX_COLUMNS:
         raise LimitError(
-            f"{name} has {n_columns:,} columns, and the limit is {limits.MAX_COLUMNS:,}. Keep fewer columns."
+            f"{name} has more than {limits.MAX_COLUMNS:,} columns, the limit. Keep fewer columns."
         )
 
 
@@ -29,3 +29,8 @@ def fits_memory(n_bytes: float) -> bool:
     except LimitError:
         return False
     return True
+
+
+def forecast(so_far: int, fraction: float) -> int:
+    """The least that a count will come to, going by a part of the file. Rows may grow longer further on."""
+    return max(so_far, int(0.8 * so_far / fraction))

@@ -13,7 +13,15 @@ from kmeans_gui.tables.bounds import check_memory, check_shape
 from kmeans_gui.tables.cells import Cells, as_text
 from kmeans_gui.tables.grid import Grid, unique_names
 from kmeans_gui.tables.notation import ABSENT, DATE
-from kmeans_gui.tables.parsing import MAX_CATEGORIES, Numbers, Style, Words, parse_numbers, tally_words
+from kmeans_gui.tables.parsing import (
+    MAX_CATEGORIES,
+    Numbers,
+    Style,
+    Words,
+    few_distinct,
+    parse_numbers,
+    tally_words,
+)
 from kmeans_gui.tables.styles import find_styles
 from kmeans_gui.tables.table import Column, Table
 from kmeans_gui.tables.trimming import without_empty_columns, without_footnotes, without_totals
@@ -114,11 +122,13 @@ def _of_numbers(parsed: Numbers) -> dict[str, Any]:
     if not len(values):
         return {"is_numeric": False, "missing": len(parsed.values), "n_values": 0}
     low, high = float(values.min()), float(values.max())
-    # The first rows nearly always show a column to have fractions, or many values.
+    # The first rows nearly always show a column to have fractions.
     is_whole = all((part == np.rint(part)).all() for part in (values[:100], values))
     n_values = 1 if low == high else None
-    if is_whole and pl.Series(values[:2000]).n_unique() <= MAX_CATEGORIES:
-        n_values = pl.Series(values).n_unique()
+    if is_whole and high - low < MAX_CATEGORIES:
+        n_values = int(np.count_nonzero(np.bincount((values - low).astype(np.intp))))
+    elif is_whole and (distinct := few_distinct(pl.Series(values), MAX_CATEGORIES)) is not None:
+        n_values = len(distinct)
     return {
         "is_numeric": True,
         "missing": len(parsed.values) - len(values),

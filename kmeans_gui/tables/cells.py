@@ -143,5 +143,5 @@ def is_batch(rows: list[list[str]]) -> bool:
 
 
 def frame_of_rows(rows: list[list[str]], width: int) -> pl.DataFrame:
-    flat = pl.Series([cell or None for row in rows for cell in row], dtype=pl.String)
-    return pl.DataFrame({str(index): flat.gather_every(width, index) for index in range(width)})
+    flat = pl.Series([cell or None for column in zip(*rows, strict=True) for cell in column], dtype=pl.String)
+    return pl.DataFrame({str(index): flat.slice(index * len(rows), len(rows)) for index in range(width)})

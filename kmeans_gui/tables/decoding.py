@@ -3,15 +3,15 @@
 import codecs
 import gzip
 import io
-import struct
 import zlib
 from collections.abc import Iterator
 from typing import BinaryIO
 
 from kmeans_gui.errors import LimitError, ReadError
-from kmeans_gui.tables.bounds import check_unpacked
+from kmeans_gui.tables.bounds import check_unpacked, forecast
 
-_LONGEST_LINE = 64 * 2**20
+LONGEST_ROW = 16 * 2**20
+_TELLING_BYTES = 2**20
 _LONGEST_RUN = 2**16
 _ENCODINGS = {"utf_8": "utf-8", "utf_16": "utf-16", "cp1252": "windows-1252"}
 
@@ -32,23 +32,23 @@ class Text:
     @property
     def fraction(self) -> float:
         """How much of the file has been read."""
-        return self._file.tell() / max(self._size, 1)
+        return max(self._file.tell(), 1) / max(self._size, 1)
 
     def chunks(self, size: int) -> Iterator[bytes]:
         """Read from the start. Every chunk ends with a line break."""
-        rest = b""
+        rest = bytearray()
         for piece in self._as_utf8(size):
             # A last \r may be half of a \r\n.
-            cut = piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1
-            if cut:
-                yield rest + memoryview(piece)[:cut]
-            rest = piece[cut:] if cut else rest + piece
-            if len(rest) > _LONGEST_LINE:
+            if cut := piece.rfind(b"\n") + 1 or piece.rfind(b"\r", 0, -1) + 1:
+                yield bytes(rest) + memoryview(piece)[:cut]
+                rest.clear()
+            rest += piece[cut:]
+            if len(rest) > LONGEST_ROW:
                 raise LimitError(
-                    f"{self.name} has a line of over {_LONGEST_LINE >> 20} MB. Put one row on each line."
+                    f"{self.name} has a line of over {LONGEST_ROW >> 20} MB. Put one row on each line."
                 )
         if rest := rest.rstrip(b"\x1a"):  # the end-of-file mark of DOS programs
-            yield rest + b"\n"
+            yield bytes(rest) + b"\n"
 
     def _as_utf8(self, size: int) -> Iterator[bytes]:
         decoder = None
@@ -67,28 +67,22 @@ class Text:
     def _pieces(self, size: int) -> Iterator[bytes]:
         """The unpacked bytes, ending with an empty piece."""
         try:
-            check_unpacked(self.name, self._stated_size())
+            check_unpacked(self.name, self._size)
             self._file.seek(0)
             stream = gzip.GzipFile(fileobj=self._file) if self._is_packed else self._file
             while piece := stream.read(size):
-                check_unpacked(self.name, stream.tell())
+                done = stream.tell()
+                check_unpacked(self.name, forecast(done, self.fraction) if done > _TELLING_BYTES else done)
                 # In every encoding in question, two ASCII bytes end a character.
                 end = piece[-2:]
                 while not end[-2:].isascii() and len(end) < _LONGEST_RUN and (more := stream.read(2)):
                     end += more
                 yield piece + end[2:]
             yield b""
-        except (gzip.BadGzipFile, EOFError, zlib.error, struct.error) as error:
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise ReadError(
                 f"{self.name} is a damaged or incomplete gzip file. Get a new copy of it."
             ) from error
-
-    def _stated_size(self) -> int:
-        """A lower bound: gzip records the size modulo 4 GB."""
-        if not self._is_packed:
-            return self._size
-        self._file.seek(max(self._size - 4, 0))
-        return int.from_bytes(self._file.read(4), "little")
 
 
 def not_text(name: str, encoding: str) -> ReadError:

@@ -7,7 +7,7 @@ from itertools import islice, takewhile
 
 from kmeans_gui.errors import DataError, ReadError
 from kmeans_gui.progress import Token
-from kmeans_gui.tables.bounds import check_memory, check_shape, check_unpacked
+from kmeans_gui.tables.bounds import check_memory, check_shape, forecast
 from kmeans_gui.tables.cells import Cells
 from kmeans_gui.tables.decoding import Text, not_text
 from kmeans_gui.tables.dialect import Dialect, candidates, split_lines
@@ -104,7 +104,9 @@ def _read_as(
 
 def _feed(splitter: Splitter, text: Text, skip_lines: int, max_rows: int | None) -> None:
     # Every column costs a little in every chunk, so wide tables take bigger ones.
-    size = _HEAD_BYTES if max_rows else CHUNK_BYTES * min(1 + splitter.width // 300, 8)
+    size = CHUNK_BYTES * min(1 + splitter.width // 300, 8)
+    if max_rows:
+        size = min(size, _HEAD_BYTES + 8 * max_rows * splitter.width)
     chunks = ((chunk, text.fraction) for chunk in _after(text.chunks(size), skip_lines))
     attempts = in_order(lambda item: (splitter.attempt(item[0]), item[1]), chunks, splitter.token)
     for index, (attempt, fraction) in enumerate(attempts):
@@ -120,9 +122,7 @@ def _feed(splitter: Splitter, text: Text, skip_lines: int, max_rows: int | None)
 
 def _check_forecast(splitter: Splitter, fraction: float) -> None:
     """Refuse now what the part read so far shows to be too large."""
-    # The margin is for rows that grow longer further on.
-    check_shape(splitter.name, int(0.8 * splitter.n_rows / fraction))
-    check_unpacked(splitter.name, int(0.8 * splitter.n_bytes / fraction))
+    check_shape(splitter.name, forecast(splitter.n_rows, fraction))
     n_cells = splitter.n_rows * splitter.width
     still_to_hold = max(min(splitter.n_bytes / fraction, HELD_BYTES) - splitter.n_bytes, 0)
     # A number takes 8 bytes, and a cell of text 16 beside its characters.

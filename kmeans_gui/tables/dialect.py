@@ -9,6 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kmeans_gui.tables.decoding import LONGEST_ROW
 from kmeans_gui.tables.notation import is_number
 from kmeans_gui.tables.options import BLANKS
 
@@ -17,7 +18,7 @@ _JUDGED_ROWS = 60
 _JUDGED_CELLS = 40
 
 # The default of 128 KB is too little for a cell that holds a map shape or a document.
-csv.field_size_limit(2**24)
+csv.field_size_limit(LONGEST_ROW)
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,12 @@ class Dialect:
         return _collapse(chunk, self.separator) if self.collapses else chunk
 
     def records(self, lines: list[str]) -> Iterator[Record]:
-        at = 0
+        at = wasted = 0
         while at < len(lines):
-            # Iterating by index starts anywhere in constant time.
-            rest = map(lines.__getitem__, range(at, len(lines)))
+            # Quotes that lead far and then break the rules cost a second reading. After many such, lines
+            # are read singly, or the time would be quadratic.
+            stop = len(lines) if wasted < 3 * len(lines) else at + 1
+            rest = map(lines.__getitem__, range(at, stop))
             reader = csv.reader(rest, delimiter=self.separator, skipinitialspace=self.is_padded, strict=True)
             origin = at
             try:
@@ -49,8 +52,10 @@ class Dialect:
                     yield Record(cells, at)
                     at = origin + reader.line_num
             except csv.Error as error:
-                yield Record(self._loosely(lines[at]), at, is_open="end of data" in str(error))
+                is_open = stop == len(lines) and "end of data" in str(error)
+                yield Record(self._loosely(lines[at]), at, is_open)
                 at += 1
+                wasted += origin + reader.line_num - at
 
     def _loosely(self, line: str) -> list[str]:
         """Split a line whose quotes break the rules. Only those around a whole cell count as quoting."""

@@ -6,31 +6,13 @@ for whole columns.
 
 import re
 
+import numpy as np
 import polars as pl
 
 # Missing in any column. In a column of text, "none" or "-" may well be a category.
 ABSENT = ("", "?", "NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "<NA>", "NaT", "\\N")
-NO_NUMBER = frozenset(
-    {marker.lower() for marker in ABSENT}
-    | {
-        "none",
-        "nil",
-        "missing",
-        "n.a.",
-        "n.a",
-        "n.d.",
-        "nd",
-        "-nan",
-        "-",
-        "--",
-        "–",
-        "—",
-        ".",
-        "..",
-        "...",
-        ":",
-    }
-)
+_ABSENT_NUMBER = ("none", "nil", "missing", "n.a.", "n.a", "n.d.", "nd", "-nan", "--", "..", "...", *"-–—.:")
+NO_NUMBER = frozenset(marker.lower() for marker in ABSENT + _ABSENT_NUMBER)
 
 CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[€£¥₹₩₽₺₪₫฿₴₦₱¢]|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|kr\.?|zł|Kč|Rs\.?)"
@@ -85,11 +67,13 @@ def is_absent(cells: pl.Expr) -> pl.Expr:
     return cells.str.strip_chars().is_in(ABSENT).fill_null(True)
 
 
-def has_codes(frame: pl.DataFrame) -> tuple[bool, ...]:
+def has_codes(frame: pl.DataFrame) -> np.ndarray:
     """For each column, whether some digits would not survive as a number: 007, or more than Excel keeps."""
-    cells = pl.all()
-    suspects = cells.filter(((cells < "1") & (cells != "0")) | (cells.str.len_bytes() > 15))
-    return frame.select(suspects.str.contains(r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$").any()).row(0)
+    # All columns are searched as one, so that a wide table costs no more than a tall one.
+    cells = pl.concat(frame.get_columns(), rechunk=True)
+    suspects = (((cells < "1") & (cells != "0")) | (cells.str.len_bytes() > 15)).arg_true()
+    codes = suspects.filter(cells.gather(suspects).str.contains(r"^\s*(?:0[0-9]+|[0-9]{16,})\s*$"))
+    return np.bincount(codes.to_numpy() // max(frame.height, 1), minlength=frame.width) > 0
 
 
 def plain_numbers(frame: pl.DataFrame, mark: str, has_symbols: bool) -> pl.DataFrame:

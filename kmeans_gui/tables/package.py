@@ -3,6 +3,7 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from functools import reduce
 from typing import IO
 
@@ -21,20 +22,21 @@ _CELL_BYTES = 64
 _ROW_END = re.compile(rb"</(\w+:|)row>")
 _STATED_CORNER = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]+)([0-9]+)"')
 _FILLED_CELL = re.compile(rb'r="([A-Z]{1,9})([0-9]{1,12})"[^<>/]*>\s*<(?:\w+:)?[vfi]')
+_ODS_VALUE = b"office:value-type"
+_ODS_ROWS = re.compile(rb'number-rows-repeated="([0-9]{1,12})"')
+_ODS_CELLS = re.compile(rb'table-cell [^<>]*?number-columns-repeated="([0-9]{1,12})"')
 _MARKER = re.compile(rb"(?i)>(#?N/?A|#N/A N/A|&lt;NA&gt;|-?NaN|NULL|None|-?1\.#\w+)</")
 
 
 def check_package(name: str, archive: zipfile.ZipFile) -> None:
     sizes = [member.file_size for member in archive.infolist()]
     check_unpacked(name, sum(sizes))
-    check_memory(name, 3 * max(sizes, default=0))
+    check_memory(name, 4 * max(sizes, default=0))
     # The library sets aside room for a sheet's whole rectangle, and ends the program if there is none.
-    for member in filter(_SHEET.fullmatch, archive.namelist()):
-        with archive.open(member) as file:
-            corner = _extent(file, is_large=archive.getinfo(member).file_size > _SEARCHED_BYTES)
+    for corner in _extents(archive):
         if not _fits(corner):
             raise LimitError(
-                f"{name} has cells as far as row {corner[0]:,} and column {corner[1]:,}, too large a sheet "
+                f"{name} has cells spread over about {corner[0]:,} rows and {corner[1]:,} columns, too many "
                 "for the free memory. Delete any stray cells far from the table, or save it as CSV."
             )
 
@@ -71,7 +73,26 @@ def _first_rows(sheet: IO[bytes], n_rows: int) -> bytes:
     return xml
 
 
-def _extent(sheet: IO[bytes], is_large: bool) -> tuple[int, int]:
+def _extents(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
+    for member in archive.namelist():
+        if _SHEET.fullmatch(member):
+            with archive.open(member) as file:
+                yield _xlsx_extent(file, is_large=archive.getinfo(member).file_size > _SEARCHED_BYTES)
+        elif member == "content.xml":
+            yield from map(_ods_extent, archive.read(member).split(b"</table:table>"))
+
+
+def _ods_extent(sheet: bytes) -> tuple[int, int]:
+    """Here a row or a cell says how often it is repeated. Those after the last filled one cost nothing."""
+    filled = sheet[: sheet.find(b">", max(sheet.rfind(_ODS_VALUE), 0))]
+    rows = filled.split(b"</table:table-row>")
+    spread = (row[: row.find(b">", max(row.rfind(_ODS_VALUE), 0))] for row in rows if b"columns-rep" in row)
+    widths = (sum(map(int, _ODS_CELLS.findall(row))) + row.count(_ODS_VALUE) for row in spread)
+    height = len(rows) + sum(int(times) - 1 for times in _ODS_ROWS.findall(filled))
+    return height, max(rows[0].count(_ODS_VALUE), *widths, 1)
+
+
+def _xlsx_extent(sheet: IO[bytes], is_large: bool) -> tuple[int, int]:
     """The last row and column, or the first found that are too far."""
     piece = sheet.read(_PIECE_BYTES)
     # Searching a large sheet takes as long as loading it. But what it states counts merely formatted cells.

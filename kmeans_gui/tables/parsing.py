@@ -1,5 +1,6 @@
 """One pass over a table's cells, which finds the numbers in them and the values of its text columns."""
 
+import unicodedata
 from collections import defaultdict
 from dataclasses import dataclass, field
 from itertools import compress
@@ -14,6 +15,9 @@ from kmeans_gui.tables.notation import dressed_numbers, has_codes, is_absent, la
 MAX_CATEGORIES = 200
 # The square of anything larger overflows.
 LARGEST = 1e150
+_TELLING_ROWS = 2000
+# The margin is for marks of a missing cell, and for spaces around a word.
+_TALLIED_WORDS = 2 * MAX_CATEGORIES
 
 
 @dataclass(frozen=True)
@@ -100,10 +104,10 @@ def _read_the_rest(frame: pl.DataFrame, mark: str, out: np.ndarray) -> dict[int,
 def tally_words(cells: Cells, columns: list[int], token: Token | None) -> dict[int, Words]:
     words = {index: Words() for index in columns}
 
-    def read_block(_: int, frame: pl.DataFrame) -> list[tuple[int, list[str] | None]]:
+    def read_block(_: int, frame: pl.DataFrame) -> list[tuple[int, pl.Series | None]]:
         text = all_as_text(frame[:, columns])
         few = [
-            None if words[index].values is None else _few_values(cells)
+            None if words[index].values is None else few_distinct(cells, _TALLIED_WORDS)
             for index, cells in zip(columns, text, strict=True)
         ]
         return list(zip(text.select(is_absent(pl.all()).sum()).row(0), few, strict=True))
@@ -111,22 +115,21 @@ def tally_words(cells: Cells, columns: list[int], token: Token | None) -> dict[i
     for tallies in cells.map(read_block, token, (0.9, 1)) if columns else ():
         for tally, (missing, values) in zip(words.values(), tallies, strict=True):
             tally.missing += missing
-            if values is None or tally.values is None or len(tally.values) > 2 * MAX_CATEGORIES:
+            if values is None or tally.values is None or len(tally.values) > _TALLIED_WORDS:
                 tally.values = None
             else:
-                tally.values.update(values)
+                tally.values.update(labels_of(values))
     return words
 
 
 def labels_of(values: pl.Series) -> list[str]:
     """The class that each text stands for. Those that look the same on screen are the same."""
-    return values.str.strip_chars().str.normalize("NFC").to_list()
+    return [unicodedata.normalize("NFC", value.strip()) for value in values.to_list() if value is not None]
 
 
-def _few_values(cells: pl.Series) -> list[str] | None:
-    # The first rows nearly always show when there are many. The margin is for marks of a missing cell.
-    for part in (cells.head(1000), cells):
-        values = part.unique().drop_nulls()
-        if len(values) > 2 * MAX_CATEGORIES:
-            return None
-    return labels_of(values)
+def few_distinct(cells: pl.Series, at_most: int) -> pl.Series | None:
+    """The distinct values, or None if they are too many, as the first rows nearly always show."""
+    if len(cells) > _TELLING_ROWS and cells.head(_TELLING_ROWS).n_unique() > at_most:
+        return None
+    values = cells.unique()
+    return values if len(values) <= at_most else None

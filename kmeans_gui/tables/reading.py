@@ -1,5 +1,6 @@
 """Opens a table of any supported format. The content decides which, whatever the file is called."""
 
+import errno
 import io
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -134,6 +135,8 @@ def damage_reported(name: str, kind: str) -> Iterator[None]:
     except (StudioError, Cancelled, MemoryError):
         raise
     except (Exception, pl.exceptions.PanicException) as error:
+        if isinstance(error, OSError) and error.errno == errno.ENOMEM:
+            raise MemoryError from error
         raise DataError(
             f"{name} cannot be read as {kind}: it is damaged, has a password, or holds something else. "
             "Save the table again, as CSV or xlsx."

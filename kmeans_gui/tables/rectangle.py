@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 
 _QUOTE, _LF, _CR = b'"\n\r'
+_SPARE_CELLS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,9 +29,9 @@ def split_rectangle(chunk: bytes, separator: str, width: int) -> Rectangle | Non
     ends = breaks[np.searchsorted(quotes, breaks) % 2 == 0] + 1 if len(quotes) else breaks + 1
     if not len(ends) or _mixes_line_breaks(chunk, breaks) or _has_stray_quote(data, quotes, separator):
         return None
-    written = max(_count_separators(data[: ends[0]], quotes, separator) + 1, width)
-    if len(ends) * written > 4 * len(chunk):
-        return None  # mostly empty lines, each of which polars would pad to a whole row
+    written = max(_count_separators(data[: ends[0]], separator) + 1, width)
+    if written > width + _SPARE_CELLS or len(ends) * written > 4 * len(chunk):
+        return None  # polars would make a column of every spare cell, and a whole row of every empty line
     parse = partial(_parse, separator=separator, eol=chr(chunk[-1]), written=written, width=width)
     try:
         frame = parse(memoryview(chunk)[: ends[-1]], width=written)
@@ -39,9 +40,12 @@ def split_rectangle(chunk: bytes, separator: str, width: int) -> Rectangle | Non
     if frame.height != len(ends) or any(frame.to_series(extra).count() for extra in range(width, written)):
         return None
     # A padded row ends in a null. Long rows are refused, so the right total proves that none is short.
-    if frame.to_series(width - 1).has_nulls():
-        n_filled = len(ends) - _count_empty_lines(data, ends)
-        if _count_separators(data[: ends[-1]], quotes, separator) != n_filled * (written - 1):
+    if (last := frame.to_series(width - 1)).has_nulls():
+        lengths = np.diff(ends, prepend=0)
+        is_empty = (lengths == 1) | ((lengths == 2) & (data[ends - 2] == _CR))
+        suspects = last.is_null().to_numpy() & ~is_empty
+        rows = data[: ends[-1]][np.repeat(suspects, lengths)]
+        if _count_separators(rows, separator) != np.count_nonzero(suspects) * (written - 1):
             return None
     n_lines = int(np.searchsorted(breaks, ends[-1]))
     return Rectangle(frame if written == width else frame[:, :width], ends, n_lines, parse)
@@ -68,16 +72,11 @@ def _has_stray_quote(data: np.ndarray, quotes: np.ndarray, separator: str) -> bo
     return not (is_edge[data[quotes[::2] - 1]].all() and is_edge[data[quotes[1::2] + 1]].all())
 
 
-def _count_separators(rows: np.ndarray, quotes: np.ndarray, separator: str) -> int:
+def _count_separators(rows: np.ndarray, separator: str) -> int:
     """Those outside quotes."""
     is_separator = rows == ord(separator)
-    quotes = quotes[: np.searchsorted(quotes, len(rows))]
+    quotes = np.flatnonzero(rows == _QUOTE)
     if not len(quotes):
         return int(np.count_nonzero(is_separator))
     before = np.searchsorted(np.flatnonzero(is_separator), quotes)
     return int(np.count_nonzero(is_separator) - (before[1::2] - before[::2]).sum())
-
-
-def _count_empty_lines(data: np.ndarray, ends: np.ndarray) -> int:
-    lengths = np.diff(ends, prepend=0)
-    return int(np.count_nonzero((lengths == 1) | ((lengths == 2) & (data[ends - 2] == _CR))))

@@ -4,6 +4,7 @@ A chunk that is no clean rectangle goes through the csv module, which is slower 
 quotes and knows every line's number.
 """
 
+from array import array
 from contextlib import suppress
 from dataclasses import dataclass, field
 
@@ -14,6 +15,7 @@ from kmeans_gui.errors import ReadError
 from kmeans_gui.plurals import count
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.cells import Block, frame_of_rows, is_batch
+from kmeans_gui.tables.decoding import LONGEST_ROW
 from kmeans_gui.tables.dialect import Dialect, Record, is_comment, split_lines
 from kmeans_gui.tables.footer import FOOTER_ROWS, is_remark
 from kmeans_gui.tables.notation import is_number
@@ -39,7 +41,7 @@ class Splitter:
     _unfinished: bytes = b""  # a row whose quoted cell goes on in the next chunk
     _empty_rows: int = 0
     _empty_at_end: int = 0  # not worth a note
-    _comments: list[int] = field(default_factory=list)
+    _comments: "array[int]" = field(default_factory=lambda: array("q"))  # their lines
     _strays: list[tuple[int, list[str]]] = field(default_factory=list)  # footnotes, unless more rows follow
     _parking: Parking | None = None
 
@@ -52,11 +54,12 @@ class Splitter:
         self.n_bytes += len(chunk)
         tail = chunk[-200:]
         self._empty_at_end = len(tail[len(tail.rstrip()) :].splitlines()) - 1
+        is_overdue = len(self._unfinished) > LONGEST_ROW
         if self._unfinished:
             chunk, self._unfinished = self._unfinished + chunk, b""
             rectangle = split_rectangle(chunk, self.dialect.separator, self.width)
         if rectangle is None or self._strays:
-            self._split_carefully(chunk, is_last=False)
+            self._split_carefully(chunk, may_wait=not is_overdue)
             return
         self._unfinished = chunk[rectangle.ends[-1] :]
         self.line += rectangle.n_lines
@@ -67,7 +70,7 @@ class Splitter:
     def finish(self) -> tuple[str, ...]:
         """End the text, and say what was skipped."""
         if self._unfinished:
-            self._split_carefully(self._unfinished, is_last=True)
+            self._split_carefully(self._unfinished, may_wait=False)
         if self._strays and not self.n_rows:
             raise self._misfit(*self._strays[0])
         notes = list(empty_rows_note(max(self._empty_rows - self._empty_at_end, 0)))
@@ -87,12 +90,15 @@ class Splitter:
                 bounds = self._parking.write(chunk) + np.append(0, rectangle.ends)
                 self.blocks[-1] = ParkedBlock(self._parking, bounds, rectangle.parse, held.dtypes)
 
-    def _split_carefully(self, chunk: bytes, is_last: bool) -> None:
+    def _split_carefully(self, chunk: bytes, may_wait: bool) -> None:
+        """With `may_wait`, a row whose quote is still open is kept for the next chunk."""
         lines = split_lines(chunk)
         rows: list[list[str]] = []
         n_lines = len(lines)
         for record in self.dialect.records(lines):
-            if record.is_open and not is_last:
+            if self.token:
+                self.token.check()
+            if record.is_open and may_wait:
                 n_lines = record.line
                 self._unfinished = "".join(lines[n_lines:]).encode()
                 break
@@ -130,8 +136,6 @@ class Splitter:
         )
 
     def _keep(self, frame: pl.DataFrame) -> None:
-        if self.token:
-            self.token.check()
         filled = without_empty_rows(frame)
         self._empty_rows += frame.height - filled.height
         self.blocks.append(filled)

@@ -12,7 +12,7 @@ from kmeans_gui.errors import DataError
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.bounds import check_memory, check_shape, check_unpacked
 from kmeans_gui.tables.cells import Cells
-from kmeans_gui.tables.grid import Grid
+from kmeans_gui.tables.grid import Declared, Grid
 from kmeans_gui.tables.options import ReadOptions
 from kmeans_gui.tables.threads import abandonable
 
@@ -61,9 +61,11 @@ def grid_of_columns(columns: Mapping[str, np.ndarray | Sequence[str]]) -> Grid:
 
 
 def _series(values: np.ndarray) -> pl.Series:
-    if values.dtype.kind == "S":
-        values = np.char.decode(values, errors="replace")
-    elif values.dtype.kind == "M":
+    if values.dtype.kind in "SU":
+        # By way of bytes, since polars would take an impossible character unchecked.
+        encoded = values if values.dtype.kind == "S" else np.char.encode(values)
+        return pl.Series([cell.decode(errors="replace") for cell in encoded.tolist()], dtype=pl.String)
+    if values.dtype.kind == "M":
         values = values.astype("datetime64[us]")
     elif values.dtype.kind == "f" and values.itemsize not in (4, 8):
         values = values.astype(np.float64)
@@ -71,7 +73,7 @@ def _series(values: np.ndarray) -> pl.Series:
 
 
 def _grid(names: list[str], frame: pl.DataFrame) -> Grid:
-    declared = {
+    declared: dict[int, Declared] = {
         index: "category" for index, dtype in enumerate(frame.dtypes) if dtype in (pl.Categorical, pl.Enum)
     }
-    return Grid(names, Cells.of(frame), ReadOptions(header=any(names)), declared=declared, is_report=False)  # type: ignore[arg-type]
+    return Grid(names, Cells.of(frame), ReadOptions(header=any(names)), declared=declared, is_report=False)

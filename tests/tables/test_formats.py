@@ -157,6 +157,8 @@ def test_pasted_cells_open(cells):
         (npy(np.zeros(2, complex)), DataError, "real numbers"),
         (ARFF.replace("1.5,", "").encode(), ReadError, "Line 10"),
         (ARFF.replace("{0 4", "{9 4").encode(), ReadError, "Line 13"),
+        (ARFF.replace("{0 4", "{3 4").encode(), ReadError, "Line 13"),
+        (npy(np.array(["a", "\ud800"])), DataError, "damaged"),
         (ARFF.partition("@data")[0].encode(), ReadError, "no @data"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -11,7 +11,8 @@ import pytest
 from kmeans_gui import limits
 from kmeans_gui.errors import Cancelled, LimitError, ReadError
 from kmeans_gui.progress import Token
-from kmeans_gui.tables import delimited, splitting
+from kmeans_gui.tables import arff, delimited, splitting
+from kmeans_gui.tables.dialect import Dialect
 from kmeans_gui.tables.export import clipboard_text
 from kmeans_gui.tables.parking import ParkedBlock
 from kmeans_gui.tables.reading import read_table
@@ -69,6 +70,35 @@ def test_reading_reports_progress_and_can_be_stopped(small_chunks, read):
     assert token.fraction < 0.5
 
 
+def test_a_long_arff_file_keeps_its_order_and_its_line_numbers(read, monkeypatch):
+    monkeypatch.setattr(arff, "_CHUNK_BYTES", 100)
+    rows = [f"{n},'a b'" if n % 50 == 0 else f"{n},c" for n in range(300)]
+    text = "@relation r\n@attribute n real\n@attribute s string\n@data\n" + "\n".join(rows)
+    assert read(text).numbers("n").tolist() == list(range(300))
+    with pytest.raises(ReadError, match="Line 280 "):
+        read(text.replace("275,c", "275"))
+
+
+@pytest.mark.parametrize("head", [b"a,b\n1,2\n", b"@relation r\n"])
+def test_a_file_that_would_unpack_past_the_limit_is_refused_from_its_first_part(read, head):
+    comments = gzip.compress(b"%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%%\n" * 2**19)
+    with pytest.raises(LimitError, match="unpacks to more than 16 GB"):
+        read(gzip.compress(head) + comments * 2000)
+
+
+def test_quotes_that_never_close_cost_each_line_a_few_readings_at_most():
+    class Counted(list):
+        readings = 0
+
+        def __getitem__(self, index):
+            self.readings += 1
+            return super().__getitem__(index)
+
+    lines = Counted(['3","x\n'] * 1000)
+    assert [record.cells for record in Dialect(",").records(lines)] == [['3"', '"x']] * 1000
+    assert lines.readings < 10_000
+
+
 WRITERS = {
     "csv": FRAME.write_csv,
     "gzip": lambda file: file.write(gzip.compress(FRAME.write_csv().encode())),
@@ -86,7 +116,7 @@ WRITERS = {
     ("limit", "value", "words"),
     [
         ("MAX_ROWS", 399, "399 rows"),
-        ("MAX_COLUMNS", 2, "3 columns"),
+        ("MAX_COLUMNS", 2, "2 columns"),
         ("MAX_UNPACKED_BYTES", 1000, "unpack"),
         ("_ALWAYS_FITS", 0, "memory"),
     ],

@@ -120,7 +120,7 @@ def test_a_clean_file_has_nothing_to_report(read):
         ("x,y\n1,2\n2,7\n3,1\n4,4\n5,9\n15,23\n", ["x", "y"], 5),
         (",colour,shape\n1,red,round\n2,blue,flat\n", ["column 1", "colour", "shape"], 2),
         (",red\n1.5,blue\n2.5,red\n", ["column 1", "column 2"], 3),
-        (",1.5,2,3,5,8,9\n71,0,0,1,0,4,2\n70,3,0,1,1,0,2\n", ["column 1", *["1.5", "2", "3", "5", "8", "9"]], 2),
+        (",1,2,3,5,8,9\n71,0,0,1,0,4,2\n70,3,0,1,1,0,2\n", ["column 1", *"123589"], 2),
         ("Tree survey\nwidth depth\n1.5 2\n3.5 4\n", ["width", "depth"], 2),
         ("width depth\nm cm\n1.5 2\n3.5 4\n", ["width", "depth"], 2),
         ("=======\nx y\n-------\n1.5 2\n3.5 4\n-------\n", ["x", "y"], 2),

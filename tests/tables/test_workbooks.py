@@ -1,4 +1,5 @@
 import datetime
+import io
 import zipfile
 
 import openpyxl
@@ -127,6 +128,29 @@ def test_a_long_sheet_is_read_whole_under_its_title_and_previewed_from_its_top(t
     assert table.numbers("x") == pytest.approx([n / 7 for n in range(5000)], rel=1e-15)
     assert (table.text("column 1")[4996], table.text("column 4")[4997]) == ("left", "right")
     assert preview(tmp_path / "long.xlsx").names == ("x", "y")
+
+
+def ods(rows):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as file:
+        file.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        file.writestr("META-INF/manifest.xml", "<manifest/>")
+        file.writestr(
+            "content.xml", f'<office:body><table:table table:name="a">{rows}</table:table></office:body>'
+        )
+    return packed.getvalue()
+
+
+def test_an_ods_sheet_may_end_in_any_number_of_empty_cells_but_not_of_filled_ones(read):
+    def row(times, *cells):
+        return f'<table:table-row table:number-rows-repeated="{times}">{"".join(cells)}</table:table-row>'
+
+    number = '<table:table-cell office:value-type="float" office:value="1.5"/>'
+    gap = '<table:table-cell table:number-columns-repeated="16000"/>'
+    table = row(5, number, number, gap)
+    assert read(ods(table + row(1_000_000, gap))).n_rows == 5
+    with pytest.raises(LimitError, match="stray cells"):
+        read(ods(table + row(1_000_000, gap) + row(1, gap, number)))
 
 
 def test_the_content_decides_the_format_not_the_extension(book, read):
