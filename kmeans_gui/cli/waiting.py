@@ -87,6 +87,8 @@ def _watch(answer: Future, progress: Progress) -> None:
 def _show_bar(answer: Future, progress: Progress) -> None:
     from tqdm import tqdm
 
+    # Its own lock starts a helper process on macOS, which in the bundled app would be kmeans-cli again.
+    tqdm.set_lock(threading.RLock())
     with tqdm(total=1.0, leave=False, bar_format="{desc}", dynamic_ncols=True) as bar:
         while not wait([answer], _TICK_SECONDS).done:
             fraction = progress.fraction
