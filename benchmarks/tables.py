@@ -1,11 +1,14 @@
 """Opening and exporting tables, against the bare libraries that do the parsing and writing."""
 
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import fastexcel
 import numpy as np
 import polars as pl
+import xlsxwriter
 
 from benchmarks.measure import best_seconds, duration, heading, row
 from kmeans_gui.tables.export import AddedColumn, export_table
@@ -19,6 +22,7 @@ def run(folder: Path | None) -> None:
         _against_polars(Path(scratch))
         _other_notations(Path(scratch))
         _workbooks(Path(scratch))
+        _other_exports(Path(scratch))
 
 
 def _numbers(n_rows: int, n_columns: int) -> pl.DataFrame:
@@ -55,6 +59,7 @@ def _against_polars(scratch: Path) -> None:
         ("1M × 10, 17 digits", lambda: _numbers(1_000_000, 10), None),
         ("1M × 10, text, dates and gaps", lambda: _customers(1_000_000), 2),
         ("5,000 × 1,000", lambda: _numbers(5_000, 1_000), 4),
+        ("300 × 20,000", lambda: _numbers(300, 20_000), 4),
         ("150 × 4", lambda: _numbers(150, 4), 1),
     )
     for title, make, decimals in cases:
@@ -84,28 +89,59 @@ def _other_notations(scratch: Path) -> None:
         "single spaces": lambda: text.replace(b",", b" "),
         "runs of spaces": lambda: text.replace(b",", b"   ").replace(b"\n", b"\n  "),
         "percent signs in every cell": lambda: text.replace(b",", b"%,").replace(b"\n", b"%\n"),
+        "ARFF": lambda: _arff_head(frame.columns) + text.partition(b"\n")[2],
+        "accents, in Windows-1252": lambda: "größe ".encode("cp1252") + text,
     }
     for title, make in notations.items():
         other.write_bytes(make())
         row(title, *_compared(lambda: _open(other), lambda: _open(plain)))
 
 
+def _arff_head(names: list[str]) -> bytes:
+    return "".join(["@relation r\n", *(f"@attribute {name} real\n" for name in names), "@data\n"]).encode()
+
+
 def _workbooks(scratch: Path) -> None:
     heading("Opening a workbook of 50,000 × 10", "Sheet", "Open", "fastexcel", "Ratio")
     path = scratch / "book.xlsx"
     sheets = {
-        "numbers": (_numbers(50_000, 10), "A1"),
-        "text, dates and gaps": (_customers(50_000), "A1"),
-        "numbers, from row 3": (_numbers(50_000, 10), "A3"),
+        "numbers": (_numbers(50_000, 10), None),
+        "text, dates and gaps": (_customers(50_000), None),
+        "numbers under a title": (_numbers(50_000, 10), "A survey"),
     }
-    for title, (frame, corner) in sheets.items():
-        frame.write_excel(path, position=corner)
-        row(
-            title,
-            *_compared(lambda: _open(path), lambda: fastexcel.read_excel(path).load_sheet(0).to_polars()),
+    for title, (frame, above) in sheets.items():
+        top = 2 if above else 0
+        with xlsxwriter.Workbook(path) as book:
+            sheet = book.add_worksheet()
+            sheet.write(0, 0, above)
+            frame.write_excel(book, sheet, position=(top, 0))
+        row(title, *_compared(partial(_open, path), partial(_load_sheet, path, top)))
+
+
+def _load_sheet(path: Path, header_row: int) -> pl.DataFrame:
+    return fastexcel.read_excel(path).load_sheet(0, header_row=header_row).to_polars()
+
+
+def _other_exports(scratch: Path) -> None:
+    heading("Exporting to other formats", "File", "Export", "polars", "Ratio")
+    cases = (
+        ("xlsx, 20,000 × 10", 20_000, "out.xlsx", pl.DataFrame.write_excel),
+        ("Parquet, 1M × 10", 1_000_000, "out.parquet", pl.DataFrame.write_parquet),
+    )
+    for title, n_rows, name, write in cases:
+        _customers(n_rows).write_csv(scratch / "in.csv", float_precision=2)
+        table, frame, rows = (
+            read_table(scratch / "in.csv"),
+            pl.read_csv(scratch / "in.csv"),
+            np.arange(n_rows),
         )
+        export = partial(export_table, table, rows, [AddedColumn("cluster", rows % 10 + 1)], scratch / name)
+        row(title, *_compared(export, partial(write, frame, scratch / name)))
 
 
-def _compared(ours, theirs) -> list[str]:
-    our_time, their_time = best_seconds(ours), best_seconds(theirs)
+def _compared(ours: Callable[[], object], theirs: Callable[[], object]) -> list[str]:
+    """In turns, so that a burst of other load falls on both."""
+    our_time, their_time = np.min(
+        [(best_seconds(ours, 1), best_seconds(theirs, 1)) for _ in range(5)], axis=0
+    )
     return [duration(our_time), duration(their_time), f"{our_time / their_time:.2f}×"]

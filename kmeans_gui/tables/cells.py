@@ -4,6 +4,7 @@ Columns go by position, so that nothing a user wrote is ever taken for a polars 
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
 from dataclasses import replace
 from typing import TypeVar
 
@@ -59,10 +60,11 @@ class Cells:
         results = in_order(
             lambda at: work(int(self._starts[at]), _frame(self._blocks[at])), range(len(self._blocks)), token
         )
-        for done, result in enumerate(results, 1):
-            if token:
-                token.advance(span[0] + (span[1] - span[0]) * done / len(self._blocks))
-            yield result
+        with closing(results):
+            for done, result in enumerate(results, 1):
+                if token:
+                    token.advance(span[0] + (span[1] - span[0]) * done / len(self._blocks))
+                yield result
 
     def rows(self, rows: np.ndarray) -> pl.DataFrame:
         """Some rows, in the order given."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import replace
 from itertools import islice, takewhile
 
@@ -109,15 +110,16 @@ def _feed(splitter: Splitter, text: Text, skip_lines: int, max_rows: int | None)
         size = min(size, _HEAD_BYTES + 8 * max_rows * splitter.width)
     chunks = ((chunk, text.fraction) for chunk in _after(text.chunks(size), skip_lines))
     attempts = in_order(lambda item: (splitter.attempt(item[0]), item[1]), chunks, splitter.token)
-    for index, (attempt, fraction) in enumerate(attempts):
-        splitter.feed(*attempt)
-        if max_rows and splitter.n_rows >= max_rows:
-            return
-        check_shape(text.name, splitter.n_rows)
-        if index % 16 == 1 and not max_rows:
-            _check_forecast(splitter, fraction)
-        if splitter.token:
-            splitter.token.advance(fraction / 2)
+    with closing(attempts):
+        for index, (attempt, fraction) in enumerate(attempts):
+            splitter.feed(*attempt)
+            if max_rows and splitter.n_rows >= max_rows:
+                return
+            check_shape(text.name, splitter.n_rows)
+            if index % 16 == 1 and not max_rows:
+                _check_forecast(splitter, fraction)
+            if splitter.token:
+                splitter.token.advance(fraction / 2)
 
 
 def _check_forecast(splitter: Splitter, fraction: float) -> None:

@@ -1,6 +1,7 @@
 """What a column's name gives away."""
 
 import re
+from collections.abc import Callable
 from functools import lru_cache
 
 _INDIVIDUALS = (
@@ -11,81 +12,50 @@ _OWNERS = (
     f"{_INDIVIDUALS}|cust|emp|member|passenger|player|order|product|item|account|row|record|seq|case|object"
     "|movie|track|session|transaction|invoice|loan|policy|ticket"
 )
-_IDENTIFIER = re.compile(
-    r"\b(id|ids|uid|uuid|guid|identifier|sku|isbn|ssn|ean|upc|barcode|fips|geoid)\b"
-    rf"|\b({_OWNERS}) ?(id|no|nr|num|number|key)$"
-    r"|^(#|n°|nº|no|nr|num|number|index|idx|key|row|obs|serial|lot|s ?no|row ?names?)$"
-    r"|^(unnamed|index level) \d+$"
-    r"|(?<!of )\b(code|codigo|código)$|\w (no|nr|#)$|\b(code|serial|phone|card) number$|nummer$"
-)
-_POSTAL = re.compile(r"\b(zip|zip ?code|post ?code|postal|postalcode|plz|postleitzahl|pin ?code|cep)\b")
-_PHONE = re.compile(r"\b(phone|telephone|tel|mobile|fax)\b")
-_DATE = re.compile(
-    r"(?<!to )\b(date|datetime|timestamp|dob|birthday|birthdate|datum|fecha)$|^(date|dt|fecha) "
-)
-_CALENDAR = re.compile(r"^(year|yr|quarter|qtr|month|day|weekday|jahr|année|año|ano)$")
-_EVENT = re.compile(r"\b(created|updated|modified|joined|hired|sign ?up|registered|born|since)( at| on)?$")
-_TIME = re.compile(r"\b(time|ts|epoch|start|end|at)$")
-_CLASS = re.compile(r"\b(class|classes|label|labels|target|truth|classe|klasse|clase)( (id|code|name))?$")
-_GROUP = re.compile(
-    r"^(species|variety|cultivar|diagnosis|outcome|category|group|type|segment)( (id|code|name))?$"
-)
-_CLUSTER = re.compile(r"^(k ?means )?clusters?( (name|id|label|labels|number))?( \d+)?$")
-_RESULT = re.compile(r"^(distance|silhouette|far)( \d+)?$")
-_GENERATED = re.compile(r"^column \d+$")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2**15)
 def _words(name: str) -> str:
     """CustomerID and customer_id both become "customer id"."""
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", name[:200])
     return " ".join(re.findall(r"(?:[^\W_]|°)+|#", spaced.lower()))
 
 
-def says_identifier(name: str) -> bool:
-    return bool(_IDENTIFIER.search(_words(name)))
+def _says(pattern: str) -> Callable[[str], bool]:
+    return lambda name: re.search(pattern, _words(name)) is not None
 
 
-def says_individual(name: str) -> bool:
-    """Whole numbers under "patient" say which one. Under "patients" they count."""
-    return bool(re.fullmatch(_INDIVIDUALS, _words(name)))
+says_identifier = _says(
+    r"\b(id|ids|uid|uuid|guid|identifier|sku|isbn|ssn|ean|upc|barcode|fips|geoid)\b"
+    rf"|\b({_OWNERS}) ?(id|no|nr|num|number|key)$"
+    r"|^(#|n°|nº|no|nr|num|number|index|idx|key|row|obs|serial|lot|s ?no|row ?names?)$"
+    r"|^(unnamed|index level) \d+$"
+    r"|(?<!of )\b(code|codigo|código)$|\w (no|nr|#)$|\b(code|serial|phone|card) number$|nummer$"
+)
+# Whole numbers under "patient" say which one. Under "patients" they count.
+says_individual = _says(f"^({_INDIVIDUALS})$")
+says_postal_code = _says(r"\b(zip|zip ?code|post ?code|postal|postalcode|plz|postleitzahl|pin ?code|cep)\b")
+says_phone = _says(r"\b(phone|telephone|tel|mobile|fax)\b")
 
+says_date = _says(
+    r"(?<!to )\b(date|datetime|timestamp|dob|birthday|birthdate|datum|fecha)$|^(date|dt|fecha) "
+)
+says_calendar_part = _says(r"^(year|yr|quarter|qtr|month|day|weekday|jahr|année|año|ano)$")
+says_event = _says(r"\b(created|updated|modified|joined|hired|sign ?up|registered|born|since)( at| on)?$")
+says_time = _says(r"\b(time|ts|epoch|start|end|at)$")
 
-def says_postal_code(name: str) -> bool:
-    return bool(_POSTAL.search(_words(name)))
+says_class = _says(
+    r"\b(class|classes|label|labels|target|truth|classe|klasse|clase)( (id|code|name))?$"
+    r"|^(true|actual|known) (cluster|group|y)$|^(cluster|group|y) true$"
+)
+# Less telling than a class.
+says_group = _says(
+    r"(\b(species|variety|cultivar|segment)|^(diagnosis|outcome|category|group|type))( (id|code|name))?$"
+)
 
-
-def says_phone(name: str) -> bool:
-    return bool(_PHONE.search(_words(name)))
-
-
-def says_date(name: str) -> bool:
-    return bool(_DATE.search(_words(name)))
-
-
-def says_calendar_part(name: str) -> bool:
-    return bool(_CALENDAR.search(_words(name)))
-
-
-def says_event(name: str) -> bool:
-    return bool(_EVENT.search(_words(name)))
-
-
-def says_time(name: str) -> bool:
-    return bool(_TIME.search(_words(name)))
-
-
-def says_class(name: str) -> bool:
-    return bool(_CLASS.search(_words(name)))
-
-
-def says_group(name: str) -> bool:
-    """Less telling than `says_class`."""
-    return bool(_GROUP.search(_words(name)))
-
-
-def is_generated(name: str) -> bool:
-    return bool(_GENERATED.search(name))
+is_generated = _says(r"^column \d+$")
+_says_cluster = _says(r"^(k ?means )?clusters?( (name|id|label|labels|number))?( \d+)?$")
+_says_result = _says(r"^(distance|silhouette|far)( \d+)?$")
 
 
 def earlier_results(names: list[str]) -> set[str]:
@@ -93,7 +63,7 @@ def earlier_results(names: list[str]) -> set[str]:
     found: set[str] = set()
     follows = False
     for name in names:
-        follows = bool(_CLUSTER.search(_words(name)) or (follows and _RESULT.search(_words(name))))
+        follows = _says_cluster(name) or (follows and _says_result(name))
         if follows:
             found.add(name)
     return found

@@ -20,6 +20,7 @@ _SEARCHED_BYTES = 2**22
 _CELL_BYTES = 64
 
 _ROW_END = re.compile(rb"</(\w+:|)row>")
+_STATED_TEXTS = re.compile(rb'uniqueCount="([0-9]{1,20})"')
 _STATED_CORNER = re.compile(rb'dimension ref="[A-Z0-9]+:([A-Z]+)([0-9]+)"')
 _FILLED_CELL = re.compile(rb'r="([A-Z]{1,9})([0-9]{1,12})"[^<>/]*>\s*<(?:\w+:)?[vfi]')
 _ODS_VALUE = b"office:value-type"
@@ -32,7 +33,13 @@ def check_package(name: str, archive: zipfile.ZipFile) -> None:
     sizes = [member.file_size for member in archive.infolist()]
     check_unpacked(name, sum(sizes))
     check_memory(name, 4 * max(sizes, default=0))
-    # The library sets aside room for a sheet's whole rectangle, and ends the program if there is none.
+    # The library sets aside room for as many texts as the file claims, and for a sheet's whole rectangle.
+    # It ends the program if there is none.
+    if _STRINGS in archive.namelist():
+        with archive.open(_STRINGS) as file:
+            check_memory(
+                name, _CELL_BYTES * max(map(int, _STATED_TEXTS.findall(file.read(_PIECE_BYTES))), default=0)
+            )
     for corner in _extents(archive):
         if not _fits(corner):
             raise LimitError(

@@ -27,9 +27,7 @@ def find_reference(table: Table, columns: list[Column], features: set[str]) -> F
         and not column.is_date
         and features != {column.name}
     ]
-    namable = [
-        column for column in usable if not column.is_numeric or _has_few(table, column, _CODES_AT_MOST)
-    ]
+    namable = [column for column in usable if not column.is_numeric or has_few_codes(table, column)]
     text = [
         column
         for column in usable
@@ -56,6 +54,10 @@ def find_reference(table: Table, columns: list[Column], features: set[str]) -> F
 def is_few_valued(table: Table, column: Column) -> bool:
     repeats = 2 * (column.n_values or 0) <= table.n_rows - column.missing
     return repeats and _has_few(table, column, _WORDS_AT_MOST)
+
+
+def has_few_codes(table: Table, column: Column) -> bool:
+    return column.can_be_category and _has_few(table, column, _CODES_AT_MOST)
 
 
 def _has_few(table: Table, column: Column, at_most: int) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_gui.tables import names
 from kmeans_gui.tables.options import Selection
-from kmeans_gui.tables.reference import find_reference, is_few_valued
+from kmeans_gui.tables.reference import find_reference, has_few_codes, is_few_valued
 from kmeans_gui.tables.table import Column, Table
 
 _FLAG_VALUES = 3
@@ -145,6 +145,8 @@ def _counts_rows(values: np.ndarray) -> bool:
 def _flag(table: Table, column: Column) -> str | None:
     if column.declared == "category":
         return "the file declares it as categories"
+    if names.says_class(column.name) and has_few_codes(table, column):
+        return "another class, by its name"
     if table.n_rows >= _ROWS_FOR_A_FLAG and column.is_whole and (column.n_values or np.inf) <= _FLAG_VALUES:
         return f"a flag or code with {column.n_values} values"
     return None

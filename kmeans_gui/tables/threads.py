@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from itertools import chain, islice
 from typing import TypeVar
@@ -18,8 +18,10 @@ _POLL_SECONDS = 0.05
 _THREADS_AT_MOST = 8
 
 
-def in_order(work: Callable[[Item], Result], items: Iterable[Item], token: Token | None) -> Iterator[Result]:
-    """`map`, with a few items worked on ahead. A single item starts no thread."""
+def in_order(
+    work: Callable[[Item], Result], items: Iterable[Item], token: Token | None
+) -> Generator[Result, None, None]:
+    """`map`, with a few items worked on ahead. Closing it ends its threads; a single item starts none."""
     items = iter(items)
     first = list(islice(items, 2))
     if len(first) < 2:

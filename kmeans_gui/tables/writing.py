@@ -29,9 +29,7 @@ class Output:
     columns: tuple[Column, ...]  # those of the table that are written; the added ones follow
     names: tuple[str, ...]  # unique
     header: tuple[str, ...]  # as written
-    extend: Callable[
-        [int, pl.DataFrame], pl.DataFrame
-    ]  # from a block of the table to the block that is written
+    extend: Callable[[int, pl.DataFrame], pl.DataFrame]  # from a block of the table to the one written
     token: Token | None
 
     def map(

@@ -9,7 +9,7 @@ import pandas as pd
 import polars as pl
 import pytest
 
-from kmeans_gui.errors import Cancelled, FileError
+from kmeans_gui.errors import Cancelled, FileError, LimitError
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.export import AddedColumn, clipboard_text, export_table
 from kmeans_gui.tables.reading import read_table, table_from_columns
@@ -151,6 +151,16 @@ def test_a_bad_target_is_refused(read, export, name, words):
     with pytest.raises(FileError, match=words):
         export(table, name)
     assert table.source.read_text() == CODED
+
+
+@pytest.mark.parametrize(
+    ("columns", "words"),
+    [({"x": np.zeros(1_048_576)}, "1,048,575 rows"), ({"x": ["a" * 32_768]}, "32,767 characters")],
+)
+def test_what_excel_cannot_hold_is_refused_rather_than_cut(export, tmp_path, columns, words):
+    with pytest.raises(LimitError, match=words):
+        export(table_from_columns("table", columns), "out.xlsx")
+    assert not list(tmp_path.iterdir())
 
 
 class FullDisk(io.BytesIO):

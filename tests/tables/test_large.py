@@ -3,6 +3,7 @@
 import gzip
 import io
 import tempfile
+import threading
 
 import numpy as np
 import polars as pl
@@ -56,6 +57,15 @@ def test_a_bad_line_far_down_is_named(small_chunks, read):
     line = TEXT[: TEXT.index('"r300"')].count("\n") + 1
     with pytest.raises(ReadError, match=f"Line {line} "):
         read(TEXT.replace("300.50,", ""))
+
+
+def test_a_failed_reading_leaves_no_thread_even_while_its_error_is_kept(small_chunks, read):
+    before = set(threading.enumerate())
+    with pytest.raises(ReadError) as kept:
+        read(TEXT.replace("300.50,", ""))
+    for thread in set(threading.enumerate()) - before:
+        thread.join(5)
+        assert not thread.is_alive(), kept
 
 
 def test_reading_reports_progress_and_can_be_stopped(small_chunks, read):

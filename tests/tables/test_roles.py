@@ -101,6 +101,16 @@ def test_a_telling_name_wins_the_reference():
     assert (proposal.selection.reference, proposal.selection.features) == ("target", ("size", "weight"))
 
 
+@pytest.mark.parametrize("name", ["Class", "true_cluster", "y_true", "Customer_Segment"])
+def test_a_few_valued_number_with_a_telling_name_is_the_reference(name):
+    assert beside_measurements(**{name: np.arange(N) % 6}).selection.reference == name
+
+
+def test_a_second_class_is_not_clustered_either():
+    selection = beside_measurements(label=np.arange(N) % 6, target=np.arange(N) % 5).selection
+    assert (selection.reference, selection.features) == ("label", ("size", "weight"))
+
+
 def test_text_with_few_values_is_the_reference_and_unique_text_names_the_rows():
     proposal = beside_measurements(who=[f"person {n}" for n in range(N)], colour=["red", "blue"] * (N // 2))
     assert (proposal.selection.reference, proposal.row_name) == ("colour", "who")

@@ -102,12 +102,22 @@ def test_a_stray_cell_far_away_is_refused_but_far_formatting_is_not(tmp_path):
         read_table(tmp_path / "book.xlsx")
 
 
-def test_a_sheet_that_understates_its_size_is_still_refused(book, tmp_path):
-    with zipfile.ZipFile(book(data=TABLE)) as honest, zipfile.ZipFile(tmp_path / "lying.xlsx", "w") as lying:
+@pytest.mark.parametrize(
+    "lie",
+    [(b'r="C7"', b'r="XFD1048576"'), (b'uniqueCount="', b'uniqueCount="99999999999')],
+)
+def test_a_workbook_that_misstates_its_size_is_refused(tmp_path, lie):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        for index, row in enumerate(TABLE):
+            sheet.write_row(index, 0, row)
+    with (
+        zipfile.ZipFile(tmp_path / "book.xlsx") as honest,
+        zipfile.ZipFile(tmp_path / "lying.xlsx", "w") as lying,
+    ):
         for member in honest.namelist():
-            xml = honest.read(member).replace(b'r="C7"', b'r="XFD1048576"')
-            lying.writestr(member, xml.replace(b"<sheetViews>", b'<dimension ref="A1:C7"/><sheetViews>'))
-    with pytest.raises(LimitError, match="stray cells"):
+            lying.writestr(member, honest.read(member).replace(*lie))
+    with pytest.raises(LimitError, match="memory"):
         read_table(tmp_path / "lying.xlsx")
 
 
