@@ -10,6 +10,7 @@ from kmeans_gui.plurals import count
 from kmeans_gui.tables.roles import Proposal, propose
 from kmeans_gui.tables.table import Table
 from kmeans_gui.workflow.column_roles import roles_of
+from kmeans_gui.workflow.command import import_options, shell_line
 from kmeans_gui.workflow.wording import number
 
 
@@ -48,9 +49,11 @@ def _text(table: Table, columns: list[dict[str, Any]]) -> str:
         )
         for column in columns
     ]
+    options = shell_line(import_options(table.options))
     return paragraphs(
         [
             f"{table.name}: {count(table.n_rows, 'row')}, {count(len(columns), 'column')}",
+            options and f"Read with {options}",
             f"Sheets: {', '.join(table.sheets)}" if len(table.sheets) > 1 else "",
             *table.notes,
         ],

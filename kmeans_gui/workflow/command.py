@@ -3,7 +3,7 @@
 import re
 import shlex
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
@@ -27,8 +27,11 @@ _SETTING_OPTIONS = {"metric": "--metric", "n_init": "--starts", "max_iter": "--m
 
 def command_line(result: Result, project: Path | None = None, token: Token | None = None) -> str:
     """`project` is the saved project that holds the result's table, if there is one."""
-    quote = windows_quoted if sys.platform == "win32" else shlex.quote
-    return " ".join(map(quote, ["kmeans-cli", *_arguments(result, project, token)]))
+    return shell_line(["kmeans-cli", *_arguments(result, project, token)])
+
+
+def shell_line(words: Iterable[str]) -> str:
+    return " ".join(map(windows_quoted if sys.platform == "win32" else shlex.quote, words))
 
 
 def _arguments(result: Result, project: Path | None, token: Token | None) -> list[str]:
@@ -67,7 +70,7 @@ def _source(prepared: Prepared, project: Path | None, token: Token | None) -> li
     ):
         with suppress(DataError, FileError):
             if source and _is_same(prepared, named_table(source, options, token)):
-                return [source, *_reading(options)]
+                return [source, *import_options(options)]
     cause = f"{table.source.name} has changed or gone" if table.source else "This table is in no file"
     raise StudioError(f"{cause}, so no command can read it. Save the project, then copy the command again.")
 
@@ -97,7 +100,7 @@ def _check_start_labels(result: Result) -> None:
     )
 
 
-def _reading(options: ReadOptions) -> Iterator[str]:
+def import_options(options: ReadOptions) -> Iterator[str]:
     values = {
         "--sheet": options.sheet,
         "--separator": {"\t": "tab", " ": "space"}.get(options.separator or "", options.separator),

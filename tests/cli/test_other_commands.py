@@ -18,6 +18,12 @@ def test_inspect_gives_each_column_a_role_and_a_reason(cli):
     assert all(column["reason"] and column["reason"] in said for column in found["columns"])
 
 
+def test_inspect_tells_the_import_options_that_it_found(cli):
+    line = cli.text("inspect", "four.txt").splitlines()[1]
+    assert line.startswith("Read with --separator space")
+    assert line.endswith("--no-header")
+
+
 def test_sweep_finds_the_number_of_blobs(cli):
     rows = [
         f"{x + 0.1 * (i % 5)},{y + 0.1 * (i // 5)}"

@@ -20,7 +20,8 @@ from kmeans_gui.workflow.report import figures
 from kmeans_gui.workflow.report.data import data
 from kmeans_gui.workflow.report.figures import MOST_CLUSTERS
 from kmeans_gui.workflow.report.markup import Child, bullets, document, note, table, tag
-from kmeans_gui.workflow.report.methods import methods, settings_used
+from kmeans_gui.workflow.report.methods import methods
+from kmeans_gui.workflow.report.procedure import settings_used
 from kmeans_gui.workflow.report.profiles import profiles
 from kmeans_gui.workflow.report.svg import numbered, swatch, symbol_definitions
 from kmeans_gui.workflow.result import Result, Scores
