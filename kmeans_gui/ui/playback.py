@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QElapsedTimer, QObject, Qt, QTimer, QVariantAnimation, Signal, Slot
@@ -12,18 +12,13 @@ from PySide6.QtCore import QEasingCurve, QElapsedTimer, QObject, Qt, QTimer, QVa
 from kmeans_gui.ui.jobs import Task
 from kmeans_gui.ui.session import Change, Session
 from kmeans_gui.workflow.narration import sentence
+from kmeans_gui.workflow.pace import PACES
 from kmeans_gui.workflow.replay import Frame, make_frame
 
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Fit, Step
 
 
-class Pace(NamedTuple):
-    step_seconds: float
-    most_seconds: float  # A long history plays faster, to end within this.
-
-
-PACES = {"Slow": Pace(1.4, 60), "Normal": Pace(0.55, 7), "Fast": Pace(0.2, 2.5), "Instant": Pace(0, 0)}
 _TICK_MS = 16
 # A fit that ends sooner than this is played from its seeding rather than watched live.
 _LIVE_AFTER_MS = 500
@@ -155,8 +150,9 @@ class Playback(QObject):
         if self.session.is_running:
             self._keep_up()
             return
-        seconds = self._step_seconds()
-        self._progress += self._clock.restart() / 1000 / seconds if seconds else len(self.steps)
+        schedule, positions = self._schedule(), np.arange(len(self.steps) + 1)
+        now = np.interp(self._progress, positions, schedule) + self._clock.restart() / 1000
+        self._progress = float(np.interp(now, schedule, positions))
         if self._progress >= len(self.steps) - 1:
             self._timer.stop()
         if int(self._progress) != self.position or not self.is_playing:
@@ -171,9 +167,8 @@ class Playback(QObject):
             self.start = self._live_start
             self._show(len(self.steps) - 1)
 
-    def _step_seconds(self) -> float:
-        pace = PACES[self.pace]
-        return min(pace.step_seconds, pace.most_seconds / len(self.steps))
+    def _schedule(self) -> np.ndarray:
+        return PACES[self.pace].schedule(len(self.steps))
 
     def _numbers(self) -> np.ndarray:
         fit = self.session.fit
@@ -205,7 +200,8 @@ class Playback(QObject):
 
     def _present(self, frame: Frame, glides: bool) -> None:
         self._glide.stop()
-        milliseconds = int(850 * min(self._step_seconds(), 0.8)) if self.is_playing else 400
+        seconds = np.diff(self._schedule())[self.position]
+        milliseconds = int(850 * min(seconds, 0.8)) if self.is_playing else 400
         glides = glides and frame.has_moved and milliseconds > 4 * _TICK_MS and self.pace != "Instant"
         self.session.update(frame=frame, glide=0.0 if glides else 1.0)
         if glides:

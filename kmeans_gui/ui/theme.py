@@ -12,7 +12,6 @@ from kmeans_gui.workflow import palette
 
 @dataclass(frozen=True)
 class Theme:
-    is_dark: bool
     window: str
     background: str  # of plots, lists and fields
     text: str
@@ -23,8 +22,8 @@ class Theme:
     warning_background: str
 
 
-LIGHT = Theme(False, "#f3f4f6", "#ffffff", "#1f2430", "#5f6774", "#d5d9df", "#1769aa", "#8a4b00", "#fff3d9")
-DARK = Theme(True, "#24272d", "#191b20", "#e6e8ec", "#9da5b1", "#3c414a", "#3d8fd1", "#ffcb7a", "#43351b")
+LIGHT = Theme("#f3f4f6", "#ffffff", "#1f2430", "#5f6774", "#d5d9df", "#1769aa", "#8a4b00", "#fff3d9")
+DARK = Theme("#24272d", "#191b20", "#e6e8ec", "#9da5b1", "#3c414a", "#3d8fd1", "#ffcb7a", "#43351b")
 
 
 DISABLED = "#8a909a"

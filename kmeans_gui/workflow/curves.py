@@ -21,6 +21,7 @@ class Curve:
     x: np.ndarray
     y: np.ndarray
     is_refinement: np.ndarray
+    is_sampled: np.ndarray
 
 
 def curve(steps: Sequence[Step]) -> Curve:
@@ -30,16 +31,19 @@ def curve(steps: Sequence[Step]) -> Curve:
         x=np.cumsum(assigns) + 0.5 * ~assigns,
         y=np.array([np.nan if step.objective is None else step.objective for step in steps]),
         is_refinement=np.array([step.kind in REFINEMENTS for step in steps]),
+        is_sampled=np.array([step.sample_rows is not None for step in steps]),
     )
 
 
-def joined(curves: Sequence[Curve]) -> tuple[np.ndarray, np.ndarray]:
-    """Many curves as one line with gaps, which draws far faster than many lines."""
-    gap = np.array([np.nan])
-    return (
-        np.concatenate([gap, *(part for each in curves for part in (each.x, gap))]),
-        np.concatenate([gap, *(part for each in curves for part in (each.y, gap))]),
-    )
+def joined(curves: Sequence[Curve], sampled: Sequence[bool] = (True, False)) -> tuple[np.ndarray, np.ndarray]:
+    """Many curves as one line with gaps, which draws far faster than many lines.
+
+    `sampled` chooses the parts. They are never joined: centres fit their sample better than all the rows.
+    """
+    gap = np.array([[np.nan], [np.nan]])
+    parts = (np.stack([each.x, each.y])[:, each.is_sampled == kind] for each in curves for kind in sampled)
+    x, y = np.hstack([gap, *(piece for part in parts for piece in (part, gap))])
+    return x, y
 
 
 def nearest(curves: dict[int, Curve], x: float, y: float, pixel: tuple[float, float]) -> int | None:

@@ -31,7 +31,6 @@ class Frame:
     labels: np.ndarray | None
     earlier_labels: np.ndarray | None
     model: Model
-    sizes: np.ndarray | None
     trail: np.ndarray
     is_result: bool
 
@@ -77,7 +76,6 @@ def make_frame(
         labels=result_labels if is_result else labels_of(step),
         earlier_labels=labels_of(before) if before and highlights else None,
         model=step.model.renumbered(numbers),
-        sizes=None if step.sizes is None else step.sizes[slot_of],
         trail=np.stack([past.centers[slot_of] for past in steps[-TRAIL_STEPS:]]),
         is_result=is_result,
     )

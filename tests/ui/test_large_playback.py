@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from kmeans_gui.workflow.curves import joined
 from tests.ui.driving import open_table, run_to_end, wait_until
 
 
@@ -25,6 +26,14 @@ def test_sampled_steps_say_so_and_every_sentence_fits(large):
     assert sum("the sample has done its work" in each for each in sentences) == 1
     assert label.text().endswith("on all rows.")
     assert max(map(len, sentences)) <= 90
+
+
+def test_the_curve_has_a_gap_between_the_sample_and_all_rows(large):
+    curve = large.convergence.curves[large.playback.best]
+    x, _ = joined([curve])
+    last_sampled = np.flatnonzero(x == curve.x[curve.is_sampled][-1])[-1]
+    assert np.isnan(x[last_sampled + 1])
+    assert x[last_sampled + 2] == curve.x[~curve.is_sampled][0]
 
 
 def test_a_live_run_is_followed_back_to_the_start_that_is_finished(large, monkeypatch):

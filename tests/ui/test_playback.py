@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
 from PySide6.QtCore import QPointF, Qt
 
+from kmeans_gui.workflow.pace import PACES
 from tests.ui.driving import choose, run_to_end, settle, wait_until
 
 
@@ -13,6 +15,15 @@ def test_a_quick_fit_plays_from_its_seeding_and_ends_on_the_result(iris_studio):
     assert list(dict.fromkeys(kinds))[:3] == ["seed", "assign", "update"]
     assert not iris_studio.playback.is_playing
     assert session.frame.labels is session.fit.labels
+
+
+@pytest.mark.parametrize("n_steps", [1, 12, 19, 500])
+def test_a_playback_begins_slowly_enough_to_follow_and_ends_in_time(n_steps):
+    pace = PACES["Normal"]
+    seconds = np.diff(pace.schedule(n_steps))
+    assert seconds.sum() <= pace.most_seconds
+    assert seconds[:6].min() > pace.step_seconds / 2
+    assert seconds.min() > 0
 
 
 def test_instant_speed_shows_the_result_at_once(iris_studio):
@@ -34,7 +45,9 @@ def test_every_frame_agrees_with_its_step_forwards_and_backwards(iris_studio):
             settle(iris_studio)
             frame = session.frame
             assert frame.step is steps[position]
-            assert np.bincount(frame.labels, minlength=3).tolist() == frame.sizes.tolist()
+            assert (
+                np.bincount(frame.labels, minlength=3)[session.fit.starts[start].numbers] == frame.step.sizes
+            ).all()
             if frame.earlier_labels is not None:
                 assert (frame.labels != frame.earlier_labels).sum() == frame.step.moved
             assert iris_studio.player.sentence.text().count(playback.sentence(position)) == 1

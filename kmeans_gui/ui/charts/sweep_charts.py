@@ -97,10 +97,6 @@ class SweepCharts(Chart):
     def minimumSizeHint(self) -> QSize:
         return QSize(360, 18 * self.line_height)
 
-    def place_of(self, k: int, panel: int = 0) -> QPoint:
-        plot = self._plot(panel)
-        return QPointF(self._across(plot).place(k), plot.center().y()).toPoint()
-
     def draw(self, ink: Ink, area: QRect) -> Iterator[float]:
         for index, (criterion, values) in enumerate(zip(self._criteria, self._curves, strict=True)):
             plot = self._plot(index)

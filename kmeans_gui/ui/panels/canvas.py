@@ -24,10 +24,10 @@ class Canvas(pg.GraphicsLayoutWidget):
         self.plot.setMouseEnabled(False, False)
 
     def frame(self, x: np.ndarray, y: np.ndarray, x_title: str, y_title: str) -> None:
-        """Fit the axes to these points. `x` counts in whole numbers, and `y` has some that are finite."""
+        """Fit the axes to these points. `x` counts from 1, and `y` has some that are finite."""
         colours = theme.current()
         across, upward = (span_around(np.nanmin(values), np.nanmax(values), 0.06) for values in (x, y))
-        whole = [tick for tick in ticks(across, _MOST_TICKS).items() if tick[0].is_integer()]
+        whole = [tick for tick in ticks(across, _MOST_TICKS).items() if tick[0].is_integer() and tick[0] > 0]
         self.setBackground(colours.background)
         self.plot.setRange(xRange=across, yRange=upward, padding=0)
         for side, title, labels in (

@@ -20,6 +20,7 @@ from kmeans_gui.workflow.wording import number, objective_name
 _LIVE_REDRAW_MS = 200
 _TIP = (
     "How the objective falls, for every start. The best start is blue, and diamonds mark its refinements. "
+    "A dotted part is estimated from a sample of the rows, and so can lie too low. "
     "Click a curve to replay that start."
 )
 
@@ -34,11 +35,9 @@ class ConvergencePanel(Follower):
         self._drawn: object = None
         self.canvas = described(Canvas(), "Convergence chart", _TIP)
         self.plot = self.canvas.plot
-        self._others, self._shown, self._best = (
-            pg.PlotCurveItem(connect="finite", antialias=True) for _ in range(3)
-        )
+        lines = self._others, self._sampled, self._shown, self._best = [pg.PlotCurveItem() for _ in range(4)]
         self._refinements, self._here = pg.ScatterPlotItem(symbol="d", size=9), pg.ScatterPlotItem(size=9)
-        for item in (self._others, self._shown, self._best, self._refinements, self._here):
+        for item in (*lines, self._refinements, self._here):
             self.plot.addItem(item)
         self.canvas.scene().sigMouseClicked.connect(self._replay_clicked)
         self.starts = Choice(
@@ -83,12 +82,15 @@ class ConvergencePanel(Follower):
         faint.setAlpha(110)
         best = [each for start, each in self.curves.items() if start == playback.best]
         shown = [each for start, each in self.curves.items() if start == playback.start != playback.best]
-        for item, curves, pen in (
-            (self._others, list(self.curves.values()), pg.mkPen(faint)),
-            (self._shown, shown, pg.mkPen(colours.text, width=2)),
-            (self._best, best, pg.mkPen(colours.accent, width=2)),
+        ratio = self.devicePixelRatioF()  # pyqtgraph's pens count in device pixels.
+        lead, dotted = colours.text if shown else colours.accent, Qt.PenStyle.DotLine
+        for item, points, pen in (
+            (self._others, joined(list(self.curves.values())), pg.mkPen(faint, width=ratio)),
+            (self._sampled, joined(shown or best, [True]), pg.mkPen(lead, width=2 * ratio, style=dotted)),
+            (self._shown, joined(shown, [False]), pg.mkPen(colours.text, width=2 * ratio)),
+            (self._best, joined(best, [False]), pg.mkPen(colours.accent, width=2 * ratio)),
         ):
-            item.setData(*joined(curves), pen=pen, connect="finite", antialias=True)
+            item.setData(*points, pen=pen, connect="finite", antialias=True)
         self._refinements.clear()
         for each in shown or best:
             marked = each.is_refinement & np.isfinite(each.y)
@@ -100,7 +102,13 @@ class ConvergencePanel(Follower):
         x, y = joined(list(self.curves.values()))
         has_curves = bool(np.isfinite(y).any())
         if has_curves:
-            self.canvas.frame(x, y, "Iteration", objective_name(recipe.settings.metric))
+            is_sampled = any(each.is_sampled[0] for each in shown or best)
+            self.canvas.frame(
+                x,
+                y,
+                "Iteration (dotted: sample)" if is_sampled else "Iteration",
+                objective_name(recipe.settings.metric),
+            )
         self.canvas.setVisible(has_curves)
         self._invitation.setVisible(not has_curves)
 

@@ -8,10 +8,10 @@ from kmeans_gui.ui import preferences
 from kmeans_gui.ui.controller import Controller
 from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.icons import icon
-from kmeans_gui.ui.playback import PACES
 from kmeans_gui.ui.session import Change
 from kmeans_gui.ui.widgets import Choice, Line, described, flat_button
 from kmeans_gui.workflow.narration import ending
+from kmeans_gui.workflow.pace import PACES
 
 
 class _Slider(QSlider):

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from kmeans_gui.ui.points.centres import MOST_LINES
 from kmeans_gui.ui.widgets import described, tooltip
+from kmeans_gui.workflow.replay import TRAIL_STEPS
 
 OPTIONS = {
-    "trails": ("Trails of the centres", "Where each centre has been since the start."),
+    "trails": ("Trails of the centres", f"Where each centre has been in the last {TRAIL_STEPS} steps."),
     "lines": (
         "Lines from rows to centres",
         f"The distances that the clustering makes small. A large table shows those of {MOST_LINES:,} rows.",

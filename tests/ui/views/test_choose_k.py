@@ -1,7 +1,7 @@
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtTest import QTest
 
 from kmeans_gui.analysis import sweep
@@ -21,6 +21,11 @@ def as_if_large(monkeypatch):
     monkeypatch.setattr(choose_k, "_UNASKED_WORK", 0)
 
 
+def place_of(charts, k, panel=0):
+    plot = charts._plot(panel)
+    return QPointF(charts._across(plot).place(k), plot.center().y()).toPoint()
+
+
 def test_a_small_table_is_swept_unasked_and_the_suggestion_adopted(four_blobs):
     view = shown(four_blobs, "Choose k")
     assert list(view.charts.points) == list(range(1, 11))
@@ -35,7 +40,7 @@ def test_a_small_table_is_swept_unasked_and_the_suggestion_adopted(four_blobs):
 def test_a_click_adopts_a_k_and_leaves_placed_centres_behind(four_blobs):
     four_blobs.session.place_centers(((0.0,) * 5, (1.0,) * 5))
     view = shown(four_blobs, "Choose k")
-    click(view.charts, view.charts.place_of(6, panel=3))
+    click(view.charts, place_of(view.charts, 6, panel=3))
     settle(four_blobs)
     assert four_blobs.session.result.n_clusters == 6
     assert four_blobs.session.recipe.start_centers is None
@@ -111,6 +116,6 @@ def test_an_adopted_k_gives_the_point_shown_even_where_the_usual_start_fails(stu
     studio.session.change_settings(init="random", n_init=1)
     view = shown(studio, "Choose k")
     repaired = next(point for point in view.sweep.points if point.repaired)
-    click(view.charts, view.charts.place_of(repaired.k))
+    click(view.charts, place_of(view.charts, repaired.k))
     settle(studio)
     assert studio.session.result.fit.objective == pytest.approx(repaired.objective)
