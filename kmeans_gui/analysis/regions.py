@@ -4,10 +4,20 @@ from collections.abc import Callable
 
 import numpy as np
 
+from kmeans_gui.analysis.coordinates import Coordinates
 from kmeans_gui.analysis.panel import Panel
 
 _FILL, _BORDER = 0.09, 0.5
 _CHANNELS = np.array([1 << 24, 1 << 16, 1 << 8, 1], np.uint32)
+
+
+def lopsidedness(coordinates: Coordinates) -> float | None:
+    """The rows' longer extent over their shorter, after scaling. None if the two axes span no plane."""
+    units = np.linalg.norm(coordinates.weights, axis=1)
+    if not units.all() or np.linalg.matrix_rank(coordinates.weights / units[:, None]) < 2:
+        return None
+    extents = (coordinates.high - coordinates.low) / units
+    return float(extents.max() / extents.min())
 
 
 def region_labels(

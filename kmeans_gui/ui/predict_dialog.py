@@ -13,7 +13,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QScrollArea,
     QVBoxLayout,
     QWidget,
@@ -29,7 +28,7 @@ from kmeans_gui.ui.follower import Follower
 from kmeans_gui.ui.import_dialog import ImportDialog
 from kmeans_gui.ui.jobs import Job, Task
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Choice, Notice, Text, described
+from kmeans_gui.ui.widgets import Choice, Notice, Text, button, described
 from kmeans_gui.workflow.prediction import (
     Prediction,
     export_prediction,
@@ -62,14 +61,14 @@ class NewRows(Follower):
     def __init__(self, session: Session, close: Callable[[], object]) -> None:
         super().__init__(session)
         self.form = RowForm()
-        self.open_button = _button(
+        self.open_button = button(
             "&Open a file…", "Assign every row of a table. Columns match by name.", self._open
         )
-        self.assign_button = _button(
+        self.assign_button = button(
             "&Assign", "Find the nearest cluster for the row typed above.", self._assign
         )
-        self.export_button = _button("&Export…", "Write the new rows with their clusters.", self._export)
-        self.clear_button = _button("C&lear", "Take the new rows out of the plots.", self._clear)
+        self.export_button = button("&Export…", "Write the new rows with their clusters.", self._export)
+        self.clear_button = button("C&lear", "Take the new rows out of the plots.", self._clear)
         self.message, self.problem = Text(), Notice()
         self.counts = described(QListWidget(), "New rows by cluster", "How many new rows each cluster got.")
         self.counts.setMaximumHeight(110)
@@ -92,7 +91,7 @@ class NewRows(Follower):
         layout.addWidget(self.message)
         layout.addWidget(self.counts)
         layout.addStretch()
-        layout.addLayout(_row(self.export_button, self.clear_button, None, _button("Close", "", close)))
+        layout.addLayout(_row(self.export_button, self.clear_button, None, button("Close", "", close)))
 
     def refresh(self, change: Change) -> None:
         result, prediction = self.session.result, self.session.prediction
@@ -215,12 +214,6 @@ def _field(name: str, hint: str | tuple[str, ...]) -> QLineEdit | Choice:
     if isinstance(hint, tuple):
         return Choice(name, name, {category: category for category in hint})
     return described(QLineEdit(placeholderText=f"such as {hint}"), name, f"{name}, in the file's units")
-
-
-def _button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
-    button = described(QPushButton(text), text.replace("&", ""), tip)
-    button.clicked.connect(action)
-    return button
 
 
 def _row(*widgets: QWidget | None) -> QHBoxLayout:

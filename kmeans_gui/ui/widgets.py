@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPalette, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QLabel, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from kmeans_gui.ui import theme
 
@@ -46,6 +46,12 @@ def described(control: Control, name: str, tip: str) -> Control:
     control.setAccessibleName(name)
     control.setAccessibleDescription(tip)
     control.setToolTip(tooltip(tip))
+    return control
+
+
+def button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
+    control = described(QPushButton(text), text.replace("&", ""), tip)
+    control.clicked.connect(action)
     return control
 
 

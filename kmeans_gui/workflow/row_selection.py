@@ -12,13 +12,17 @@ if TYPE_CHECKING:
 LEFT_OUT = -1
 
 
-def table_mask(prepared: Prepared, chosen: np.ndarray) -> np.ndarray | None:
-    """A mask over the used rows as one over the table's rows; None if it is empty."""
-    if not chosen.any():
-        return None
-    mask = np.zeros(prepared.table.n_rows, bool)
-    mask[prepared.rows[chosen]] = True
-    return mask
+def with_rows(
+    prepared: Prepared, selected: np.ndarray | None, chosen: np.ndarray, toggles: bool = False
+) -> np.ndarray | None:
+    """A mask over the table's rows, with `chosen` of the used rows added; None if it is empty.
+
+    With `toggles`, they are taken out instead if all of them are in it.
+    """
+    rows = prepared.rows[chosen]
+    mask = np.zeros(prepared.table.n_rows, bool) if selected is None else selected.copy()
+    mask[rows] = not (toggles and mask[rows].all())
+    return mask if mask.any() else None
 
 
 def table_labels(prepared: Prepared, labels: np.ndarray) -> np.ndarray:

@@ -12,7 +12,7 @@ from kmeans_gui.ui import theme
 from kmeans_gui.ui.charts.chart import tint
 from kmeans_gui.ui.charts.sheet import Cell, Headings, Sheet
 from kmeans_gui.ui.jobs import Task
-from kmeans_gui.workflow.row_selection import table_mask
+from kmeans_gui.workflow.row_selection import with_rows
 
 if TYPE_CHECKING:
     from kmeans_gui.analysis.agreement import Agreement
@@ -68,4 +68,4 @@ def select_rows(session: Session, prepared: Prepared, choose: Callable[[], np.nd
             rows = count(0 if mask is None else int(np.count_nonzero(mask)), "row")
             session.said.emit(f"Selected {rows}. The plots and the Table tab show the selection.")
 
-    session.jobs.submit("select", Task(lambda _: table_mask(prepared, choose()), select))
+    session.jobs.submit("select", Task(lambda _: with_rows(prepared, None, choose()), select))

@@ -97,12 +97,6 @@ def title(text: str = "") -> Text:
     return Text(text, bold=True, scale=1.15)
 
 
-def button(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
-    control = described(QPushButton(text), text, tip)
-    control.clicked.connect(action)
-    return control
-
-
 class Score(QWidget):
     """One large figure over its name."""
 

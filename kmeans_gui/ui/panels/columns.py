@@ -113,7 +113,7 @@ class ColumnView(QTreeView):
         described(self, "Columns", "The ticked columns are clustered.")
         self.setModel(columns)
         self.setItemDelegate(_Ticks(self))
-        self.setMinimumHeight(70)
+        self.setMinimumHeight(40)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.Stretch)
         self.header().setResizeContentsPrecision(100)

@@ -17,6 +17,7 @@ from kmeans_gui.ui.points.row_card import REACH, Card, Subject, card_at
 from kmeans_gui.ui.points.stage import Drag
 from kmeans_gui.ui.points.strokes import kept, pen, tinted
 from kmeans_gui.ui.widgets import tooltip
+from kmeans_gui.workflow.row_selection import with_rows
 
 if TYPE_CHECKING:
     from collections.abc import Callable
@@ -90,10 +91,7 @@ class Pointing(QObject):
         prepared, kept_rows = session.shown.prepared, session.selected if adds else None
 
         def work(_: object) -> np.ndarray | None:
-            rows = prepared.rows[find()]
-            selected = np.zeros(prepared.table.n_rows, bool) if kept_rows is None else kept_rows.copy()
-            selected[rows] = not (toggles and selected[rows].all())
-            return selected if selected.any() else None
+            return with_rows(prepared, kept_rows, find(), toggles)
 
         is_quick = len(prepared.rows) <= _QUICK_ROWS
         self._view.errands.run(

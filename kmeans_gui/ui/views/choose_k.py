@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QLabel, QSpinBox, QWidget
 
 from kmeans_gui.errors import StudioError
 from kmeans_gui.limits import MAX_CLUSTERS
-from kmeans_gui.ui.charts.page import Page, PagedView, Source, button, title
+from kmeans_gui.ui.charts.page import Page, PagedView, Source, title
 from kmeans_gui.ui.charts.sweep_charts import SweepCharts
 from kmeans_gui.ui.jobs import Job, Task
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Notice, Text, described
+from kmeans_gui.ui.widgets import Notice, Text, button, described
 from kmeans_gui.workflow.recipe import Recipe
 
 if TYPE_CHECKING:

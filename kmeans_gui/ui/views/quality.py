@@ -11,11 +11,11 @@ from PySide6.QtWidgets import QWidget
 from kmeans_gui.plurals import count
 from kmeans_gui.ui.charts import cross_table
 from kmeans_gui.ui.charts.grid import Grid
-from kmeans_gui.ui.charts.page import Page, PagedView, Score, button, side_by_side, title
+from kmeans_gui.ui.charts.page import Page, PagedView, Score, side_by_side, title
 from kmeans_gui.ui.charts.sheet import Headings
 from kmeans_gui.ui.charts.silhouette_plot import SilhouettePlot
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Text
+from kmeans_gui.ui.widgets import Text, button
 from kmeans_gui.workflow.groups import class_groups
 from kmeans_gui.workflow.silhouette_reading import provenance, reading
 

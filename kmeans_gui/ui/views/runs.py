@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Slot
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
-from kmeans_gui.ui.charts.page import Invitation, PagedView, Source, button
+from kmeans_gui.ui.charts.page import Invitation, PagedView, Source
 from kmeans_gui.ui.charts.run_comparison import RunComparison
 from kmeans_gui.ui.lists.entries import Entry, Heading
 from kmeans_gui.ui.lists.listing import Listing
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Choice
+from kmeans_gui.ui.widgets import Choice, button
 from kmeans_gui.workflow import comparison, wording
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from PySide6.QtCore import QRect, Qt, Slot
 from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QPushButton
 
 from kmeans_gui.analysis.coordinates import Coordinates
 from kmeans_gui.analysis.panel import Panel, Plane
 from kmeans_gui.analysis.picture import MOST_MARKS
+from kmeans_gui.analysis.regions import lopsidedness
 from kmeans_gui.analysis.viewport import Pixel, Range, Viewport, is_drawable, padded
 from kmeans_gui.ui import theme
 from kmeans_gui.ui.points import placing
@@ -25,7 +25,7 @@ from kmeans_gui.ui.points.scales import GAP, Scales
 from kmeans_gui.ui.points.stage import Drag
 from kmeans_gui.ui.points.strokes import font, write
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import described
+from kmeans_gui.ui.widgets import button
 from kmeans_gui.workflow.axes import column_key
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class ScatterView(PointsView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, "regions", "proportions")
         self.axes = AxisChoices("XY")
-        self.whole_view = described(QPushButton("Whole view"), "Whole view", "Zoom out to show every row.")
+        self.whole_view = button("Whole view", "Zoom out to show every row.", self.show_all)
         self.regions = RegionLayer(self)
         self.placing = placing.Placing(session)
         # The ranges in sight, with the axes that they are of; None for the whole view.
@@ -59,7 +59,6 @@ class ScatterView(PointsView):
             Qt.Key.Key_0: self.show_all,
         }
         self.axes.changed.connect(self.reconsider)
-        self.whole_view.clicked.connect(self.show_all)
         self.stage.clicked.connect(self._click)
         self.stage.double_clicked.connect(self._double_click)
         self.stage.right_clicked.connect(self._right_click)
@@ -125,20 +124,14 @@ class ScatterView(PointsView):
 
     def offer_options(self) -> None:
         super().offer_options()
-        spans_all = is_even = is_small = is_plane = False
-        if coordinates := self.coordinates:
-            units = np.linalg.norm(coordinates.weights, axis=1)
-            is_plane = units.all() and np.linalg.matrix_rank(coordinates.weights / units[:, None]) == 2
-            spans_all = is_plane and coordinates.weights.shape[1] == 2
-            extents = (coordinates.high - coordinates.low) * units[::-1]
-            is_even, is_small = (
-                extents.max() <= _MOST_LOPSIDED * extents.min(),
-                coordinates.values.shape[1] <= MOST_MARKS,
-            )
-        self.show_menu.offer("regions", bool(spans_all), is_small)
+        coordinates = self.coordinates
+        ratio = lopsidedness(coordinates) if coordinates else None
+        spans_all = coordinates is not None and ratio is not None and coordinates.weights.shape[1] == 2
+        is_small = coordinates is not None and coordinates.values.shape[1] <= MOST_MARKS
         # Whoever places centres by hand judges by eye which is nearest.
         is_judged = spans_all or self.session.recipe.start_centers is not None
-        self.show_menu.offer("proportions", bool(is_plane), bool(is_even and is_judged))
+        self.show_menu.offer("regions", spans_all, is_small)
+        self.show_menu.offer("proportions", ratio is not None, is_judged and (ratio or 0) <= _MOST_LOPSIDED)
 
     def arrange(self, coordinates: Coordinates, area: QRect) -> list[Panel]:
         x, y = self._zoom[1:] if self._zoom else map(padded, coordinates.low, coordinates.high)

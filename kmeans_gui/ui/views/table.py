@@ -11,12 +11,12 @@ from PySide6.QtCore import Qt, Slot
 from PySide6.QtWidgets import QApplication, QCheckBox
 
 from kmeans_gui.plurals import count
-from kmeans_gui.ui.charts.page import PagedView, Source, button
+from kmeans_gui.ui.charts.page import PagedView, Source
 from kmeans_gui.ui.jobs import Job, Task
 from kmeans_gui.ui.lists.table_cells import CLUSTER
 from kmeans_gui.ui.lists.table_rows import TableRows
 from kmeans_gui.ui.session import Change, Session
-from kmeans_gui.ui.widgets import Line, described
+from kmeans_gui.ui.widgets import Line, button, described
 from kmeans_gui.workflow.row_selection import chosen_in_order, cluster_order
 
 _ASCENDING, _DESCENDING = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
