@@ -129,7 +129,7 @@ def _lines(text: Text, token: Token | None, rows: _Rows) -> Lines:
 def _attributes(name: str, lines: Lines) -> list[_Attribute]:
     attributes: list[_Attribute] = []
     for number, line in lines:
-        if line.lower().startswith("@data") and attributes:
+        if re.fullmatch(r"@data\s*(%.*)?", line, re.IGNORECASE) and attributes:
             return attributes
         if line.lower().startswith("@relation"):
             continue

@@ -159,6 +159,7 @@ def test_pasted_cells_open(cells):
         (ARFF.replace("{0 4", "{9 4").encode(), ReadError, "Line 13"),
         (ARFF.replace("{0 4", "{3 4").encode(), ReadError, "Line 13"),
         (npy(np.array(["a", "\ud800"])), DataError, "damaged"),
+        (ARFF.replace("@data\n", "@data ").encode(), ReadError, "Line 9"),
         (ARFF.partition("@data")[0].encode(), ReadError, "no @data"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
