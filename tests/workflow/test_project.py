@@ -209,6 +209,7 @@ def saved(path):
         set_field("result.fit.best", 1),
         set_field("result.fit.labels", [0, 149]),
         set_field("result.fit.objective", float("nan")),
+        set_field("result.fit.starts.0.objective", -1e308),
         set_field("result.fit.space", None),
         set_field("result.fit.space.rank", 3),
         set_field("result.fit.model.factors", [10**9, 10**9 + 48]),

@@ -22,6 +22,8 @@ Json = dict[str, Any]
 # Whitened rows are of the order of 1, and no cluster is thinner than rounding error.
 _LARGEST_WHITENED = 1e100
 _LARGEST_FACTOR = 1e30
+# Above any sum of squares of values that may be clustered, and low enough to put on an axis.
+_LARGEST_OBJECTIVE = 1e298
 
 
 class FitWriter:
@@ -130,7 +132,7 @@ class FitReader:
             model=self._model(stored.part("model")),
             labels=labels,
             sizes=group_sizes(labels, self._k, self._archive.token),
-            objective=stored.get("objective", float),
+            objective=_objective(stored),
             inertia=stored.get("inertia", float),
             n_iter=stored.integer("iterations"),
             stop=stored.choice("stop", get_args(Stop)),
@@ -177,7 +179,7 @@ class FitReader:
         require(len(steps) == count and steps[-1].assignment, "steps are missing")
         return Start(
             steps=steps,
-            objective=stored.get("objective", float),
+            objective=_objective(stored),
             n_iter=stored.integer("iterations"),
             stop=stored.choice("stop", get_args(Stop)),
             numbers=self._numbers(stored),
@@ -191,7 +193,7 @@ class FitReader:
             iteration=stored.integer("iteration"),
             model=self._model(stored.part("model")),
             sizes=np.array(stored.integers("sizes", self._n, k), np.int64) if is_assigned else None,
-            objective=stored.get("objective", float) if is_assigned else None,
+            objective=_objective(stored) if is_assigned else None,
             moved=stored.integer("moved"),
             slots=stored.integers("slots", k - 1),
             sample_rows=stored.optional("sample_rows", int),
@@ -214,6 +216,12 @@ class FitReader:
         numbers = stored.several("numbers", int)
         require(sorted(numbers) == list(range(self._k)), "“numbers” is not an order of the clusters")
         return np.array(numbers, np.int32)
+
+
+def _objective(stored: Fields) -> float:
+    objective = stored.get("objective", float)
+    require(abs(objective) <= _LARGEST_OBJECTIVE, "“objective” is out of range")
+    return objective
 
 
 def _present(parts: Json) -> Json:
