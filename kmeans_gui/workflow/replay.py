@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from kmeans_gui.progress import Token
 
 TRAIL_STEPS = 60
+# Many centres of many columns get shorter trails: the result's frame is made on the GUI thread.
+_TRAIL_CELLS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +72,14 @@ def make_frame(
     step, before = steps[-1], steps[-2] if len(steps) > 1 else None
     is_result = result_labels is not None
     highlights = before and step.moved and not is_result and before.sizes is not None
+    n_trailing = min(max(_TRAIL_CELLS // step.centers.size, 2), TRAIL_STEPS)
     slot_of = np.argsort(numbers)
     return Frame(
         step=step,
         labels=result_labels if is_result else labels_of(step),
         earlier_labels=labels_of(before) if before and highlights else None,
         model=step.model.renumbered(numbers),
-        trail=np.stack([past.centers[slot_of] for past in steps[-TRAIL_STEPS:]]),
+        trail=np.stack([past.centers[slot_of] for past in steps[-n_trailing:]]),
         is_result=is_result,
     )
 
