@@ -81,11 +81,13 @@ def _first_rows(sheet: IO[bytes], n_rows: int) -> bytes:
 
 
 def _extents(archive: zipfile.ZipFile) -> Iterator[tuple[int, int]]:
+    """Searching a large sheet would take longer than loading it, so there the file is trusted."""
     for member in archive.namelist():
+        is_large = archive.getinfo(member).file_size > _SEARCHED_BYTES
         if _SHEET.fullmatch(member):
             with archive.open(member) as file:
-                yield _xlsx_extent(file, is_large=archive.getinfo(member).file_size > _SEARCHED_BYTES)
-        elif member == "content.xml":
+                yield _xlsx_extent(file, is_large)
+        elif member == "content.xml" and not is_large:
             yield from map(_ods_extent, archive.read(member).split(b"</table:table>"))
 
 
@@ -102,7 +104,7 @@ def _ods_extent(sheet: bytes) -> tuple[int, int]:
 def _xlsx_extent(sheet: IO[bytes], is_large: bool) -> tuple[int, int]:
     """The last row and column, or the first found that are too far."""
     piece = sheet.read(_PIECE_BYTES)
-    # Searching a large sheet takes as long as loading it. But what it states counts merely formatted cells.
+    # The stated corner counts cells that are merely formatted, so one that is too far proves nothing.
     stated = _corner(_STATED_CORNER.findall(piece), (0, 0))
     if is_large and any(stated) and _fits(stated):
         return stated
