@@ -1,7 +1,7 @@
 """How hard a fit tries. It follows from the size of the data, never from the clock.
 
-A small table is searched until its very optimum is all but certain. A middling one gets a budget of passes,
-spent on the swaps that matter. A large one is searched on samples. `benchmarks/quality.py` checks the result.
+A small table is searched until its very optimum is all but certain. A middling one gets the same search with
+less patience. A large one is searched on samples. `benchmarks/quality.py` checks the result.
 """
 
 import math
@@ -16,13 +16,12 @@ _SMALL = 1_000  # rows
 @dataclass(frozen=True)
 class Effort:
     starts: int  # the most that "auto" makes,
-    passes: float = math.inf  # and it begins none after so many assignment passes,
+    passes: float = math.inf  # and it begins none after so many passes over the rows,
     agreeing: float = math.inf  # or once so many have reached the best result
     search_passes: int = 0  # a start's search ends after so many passes,
     patience: int = 0  # or after so many swaps in a row that achieved little
     least_gain: float = 0.0  # the share of the objective that a swap must save
     sweeps: int = 0  # of Hartigan's moves, at most, in one polishing
-    is_thorough: bool = False  # whether every swap is polished and every gain counts
     leaps: bool = False
     sample_rows: int | None = None  # each start searches a sample of about this many rows
 
@@ -43,26 +42,17 @@ class Effort:
                 leaps=True,
                 sample_rows=sample,
             )
-        passes = _clip(1e10 / (n * cost), 150, int((1_000 + 1.5e6 / n) * math.sqrt(max(k / 10, 1))))
-        if n <= _SMALL:
-            return cls(
-                starts=10,
-                passes=passes,
-                search_passes=passes // 3,
-                patience=4 + 3 * k,
-                least_gain=1e-9,
-                sweeps=100,
-                is_thorough=True,
-            )
+        passes = _clip(1e10 / (n * cost), 150, int((2_500 + 1.5e6 / n) * math.sqrt(max(k / 10, 1))))
+        is_small = n <= _SMALL
         return cls(
             starts=10,
             passes=passes,
-            agreeing=3,
+            agreeing=math.inf if is_small else 4,
             search_passes=passes // 3,
-            patience=7 + k // 3,
-            least_gain=0.001 / k,
-            sweeps=8,
-            leaps=is_default_start,
+            patience=4 + (3 * k if is_small else k),
+            least_gain=1e-9,
+            sweeps=100 if is_small else 8,
+            leaps=is_default_start and not is_small,
         )
 
 

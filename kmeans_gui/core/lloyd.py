@@ -123,6 +123,7 @@ class Lloyd(Partition):
         """One sweep of Hartigan's moves over unweighted rows, and an update. Returns the rows moved."""
         points, n, before = self.points, len(self.labels), self.labels.copy()
         state = self.labels, self._expiry, self._clock, self._anchors, self._tally
+        points.passes += 2  # about what a sweep costs
         moved = 0
         for start in range(0, n, self._chunk):
             self.crew.token.check()

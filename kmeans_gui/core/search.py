@@ -27,8 +27,7 @@ class Search:
         """Improve a partition whose descent has ended with `stop`."""
         lloyd, effort, k = self._lloyd, self._effort, len(self._lloyd.centers)
         last_pass = lloyd.points.passes + effort.search_passes
-        if effort.is_thorough:
-            stop = yield from self._polish(lloyd, stop)
+        stop = yield from self._polish(lloyd, stop)
         count, failures, is_surveyed = max(k // _FIRST_SHARE, 1), 0, False
         while (
             k > 1 and lloyd.objective > 0 and failures < effort.patience and lloyd.points.passes < last_pass
@@ -42,14 +41,15 @@ class Search:
                 continue
             before = lloyd.objective
             stop = yield from self._swap(lloyd, slots, rows)
-            if effort.is_thorough or before - lloyd.objective > 0.01 * before / k:
+            # On a sample, a small gain may be no more than chance.
+            if not lloyd.points.is_sample or before - lloyd.objective > 0.01 * before / k:
                 failures = 0
-        return stop if effort.is_thorough else (yield from self._polish(lloyd, stop))
+        return stop
 
     def _swap(self, lloyd: Lloyd, slots: np.ndarray, rows: np.ndarray) -> Changes:
         lloyd.jump(slots, rows)
         stop = yield from descend(lloyd, self._settings, tuple(slots.tolist()))
-        return (yield from self._polish(lloyd, stop)) if self._effort.is_thorough else stop
+        return (yield from self._polish(lloyd, stop))
 
     def _polish(self, lloyd: Lloyd, stop: Stop) -> Changes:
         """Move single rows, and converge again, for as long as that helps."""
@@ -94,7 +94,7 @@ class Search:
         trial, incumbent = self._lloyd.copy(), self._lloyd.objective
         target = incumbent * (1 - self._effort.least_gain)
         # Single rows can still close a gap of about half a row's share a cluster.
-        leeway = incumbent * len(trial.centers) / len(trial.labels) / 2 * self._effort.is_thorough
+        leeway = incumbent * len(trial.centers) / len(trial.labels) / 2 if self._effort.sweeps else 0
         previous = np.inf
         for change in self._swap(trial, slots, rows):
             if trial.objective < target:
