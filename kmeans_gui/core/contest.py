@@ -103,8 +103,8 @@ class Contest:
         remainder: Iterator[Step] = iter(())
         for number in range(self._effort.starts):
             rng = self._rng(number)
-            found = yield from self._start(sampler.draw(rng), rng)
-            run, lloyd = self.runs[-1], Leaping(self._points, self._crew, k, found.centers)
+            centers = (yield from self._start(sampler.draw(rng), rng)).centers
+            run, lloyd = self.runs[-1], Leaping(self._points, self._crew, k, centers)
             descent = run.follow(lloyd, descend(lloyd, settings), counted=True)
             yield from _until_crawling(descent, run, lloyd)
             if self._judge(lloyd.labels):

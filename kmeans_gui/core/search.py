@@ -70,13 +70,13 @@ class Search:
 
     def _propose(self, count: int, failures: int) -> tuple[np.ndarray, np.ndarray]:
         """Centres to move, and rows to put them on. The choice widens as failures mount."""
-        service, rng, k = self._service, self._rng, len(self._by_use)
+        service, rng, k = self._service.copy(), self._rng, len(self._by_use)
         if count == 1:
             rank = int(rng.exponential(failures / 2)) % k
-            row = service.best_of(service.draw(rng.random(1 if failures % 2 else _CANDIDATES)))
+            row = service.add_best(service.draw(rng.random(1 if failures % 2 else _CANDIDATES)))
             return self._by_use[rank : rank + 1], np.array([row])
         slots = self._least_missed(count)
-        return slots, np.array(service.copy().spread(len(slots), rng, k))
+        return slots, np.array(service.spread(len(slots), rng, k))
 
     def _least_missed(self, count: int) -> np.ndarray:
         """Of two centres that share one group each looks spare, so a chosen centre's neighbour stays."""

@@ -26,7 +26,7 @@ class Service:
         self._weights = np.zeros((len(self._tiles), WIDTH), np.float32)
         self._weights.ravel()[:n] = points.weights if points.is_sample else 1
         self._squares = np.full(self._weights.shape, _UNSERVED, np.float32)
-        self._cumulative = np.empty(0)
+        self._cumulative = self._trials = np.empty(0)
 
     def copy(self) -> "Service":
         twin = copy.copy(self)
@@ -37,18 +37,16 @@ class Service:
         self._squares.ravel()[: self.n_rows] = np.minimum(np.sqrt(squares) * self._scale, _UNSERVED**0.5) ** 2
         self._cumulative = np.einsum("ij,ij->i", self._squares, self._weights, dtype=np.float64).cumsum()
 
-    def add(self, row: int) -> None:
-        """Put a centre on `row`."""
-        self._cumulative = self._totals(np.array([row]), keep=True)[0].cumsum()
+    def add_best(self, rows: np.ndarray) -> int:
+        """Put a centre on the one of `rows` where it saves most, and return that row."""
+        squares, totals = self._try(rows)
+        best = totals.sum(axis=1).argmin()
+        self._squares[:], self._cumulative = squares[best], totals[best].cumsum()
+        return int(rows[best])
 
     def spread(self, count: int, rng: np.random.Generator, k: int) -> list[int]:
         """Rows for `count` more of k centres, by greedy k-means++ (Arthur and Vassilvitskii 2007)."""
-        rows: list[int] = []
-        for chances in rng.random((count, 2 + int(math.log(k)))):
-            if rows:
-                self.add(rows[-1])
-            rows.append(self.best_of(self.draw(chances)))
-        return rows
+        return [self.add_best(self.draw(chances)) for chances in rng.random((count, 2 + int(math.log(k))))]
 
     def draw(self, chances: np.ndarray) -> np.ndarray:
         """A row for each number in [0, 1), in proportion to the weighted squared distances."""
@@ -64,42 +62,37 @@ class Service:
         )
         return rows
 
-    def best_of(self, rows: np.ndarray) -> int:
-        """The one of `rows` on which a new centre would save most."""
-        return int(rows[0] if len(rows) == 1 else rows[self._totals(rows, keep=False).sum(axis=1).argmin()])
-
     def farthest(self) -> int:
         return int(self._squares.ravel()[: self.n_rows].argmax())
 
-    def _totals(self, rows: np.ndarray, keep: bool) -> np.ndarray:
-        totals = np.empty((len(rows), len(self._tiles)))
+    def _try(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        if len(self._trials) < len(rows):  # kept, since fresh memory costs more than the measuring
+            self._trials = np.empty((len(rows), *self._squares.shape), np.float32)
+        squares, totals = self._trials, np.empty((len(rows), len(self._tiles)))
         points = np.ascontiguousarray(self._tiles[rows // WIDTH, :, rows % WIDTH])
-        arrays = self._tiles, self._weights, self._squares, totals
-        self.crew.map(
-            lambda start, stop: _serve(points, keep, start, stop, *arrays), len(self._tiles), self._block
-        )
-        return totals
+        arrays = self._tiles, self._weights, self._squares, squares, totals
+        self.crew.map(lambda start, stop: _serve(points, start, stop, *arrays), len(self._tiles), self._block)
+        return squares, totals
 
 
 @bare_kernel
 def _serve(
     points: np.ndarray,
-    keep: bool,
     start: int,
     stop: int,
     tiles: np.ndarray,
     weights: np.ndarray,
+    before: np.ndarray,
     squares: np.ndarray,
     totals: np.ndarray,
 ) -> None:
-    """totals[i, tile]: the tile's weighted squared distances, were a centre added on points[i]."""
-    d = tiles.shape[1]
+    """Were a centre added on points[i]: squares[i], and their weighted sum in each tile, totals[i]."""
+    n_tiles, d, _ = tiles.shape
     for tile in range(start, stop):
         for i in range(points.shape[0]):
             squared = lanes.squared_distances(tiles, tile * d * WIDTH, points, i, d)
-            squared = lanes.least(squared, lanes.load(squares, tile * WIDTH))
-            if keep:
-                lanes.store(squares, tile * WIDTH, squared)
+            squared = lanes.least(squared, lanes.load(before, tile * WIDTH))
+            lanes.store(squares, (i * n_tiles + tile) * WIDTH, squared)
             weighted = lanes.add_product(lanes.splat(0.0), squared, lanes.load(weights, tile * WIDTH))
             totals[i, tile] = lanes.lane_sum(weighted)
 

@@ -59,13 +59,17 @@ def covariances(
 ) -> np.ndarray:
     """(k, r, r) each cluster's covariance, dividing by its size."""
     n, (k, r) = len(Z), means.shape
+    chunk = rows_per_block(n, r * r)
 
     def work(start: int, stop: int) -> np.ndarray:
         part = np.zeros((k, r, r))
-        _add_scatter(Z, start, stop, labels, means, part, np.empty(r))
+        for first in range(start, stop, chunk):
+            crew.token.check()
+            _add_scatter(Z, first, min(first + chunk, stop), labels, means, part, np.empty(r))
         return part
 
-    scatter = np.add.reduce(crew.map(work, n, max(rows_per_block(n, r * r), 8 * k * r)))
+    # A block has sums of its own, which must stay small beside its rows.
+    scatter = sum(crew.map(work, n, max(chunk, 32 * k * r)))
     return scatter / np.maximum(sizes, 1)[:, None, None]
 
 

@@ -16,11 +16,9 @@ def seed(name: str, points: Points, k: int, rng: np.random.Generator, crew: Crew
     if name == "random":
         return X[rng.choice(len(X), k, replace=False)]
     service = Service(points, crew)
-    rows = [int(rng.integers(len(X)))]
+    rows = [service.add_best(np.array([rng.integers(len(X))]))]
     if name == "k-means++":
-        service.add(rows[0])
         return X[rows + service.spread(k - 1, rng, k)]
     while len(rows) < k:
-        service.add(rows[-1])
-        rows.append(service.farthest())
+        rows.append(service.add_best(np.array([service.farthest()])))
     return X[rows]
