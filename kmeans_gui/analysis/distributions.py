@@ -1,4 +1,4 @@
-"""One column's distribution in each group, for box plots and histograms."""
+"""One column's distribution in each group, for box plots."""
 
 from dataclasses import dataclass
 
@@ -34,18 +34,6 @@ def boxes(column: np.ndarray, groups: np.ndarray, k: int, token: Token | None = 
             high = max(values[values.searchsorted(q3 + reach, side="right") - 1], q3)
             summary[:, group] = low, q1, median, q3, high, values[0], values[-1]
     return Boxes(*summary)
-
-
-def histograms(
-    column: np.ndarray, groups: np.ndarray, k: int, edges: np.ndarray, token: Token | None = None
-) -> np.ndarray:
-    """(k, bins) counts. The last bin includes its upper edge; values outside the edges are not counted."""
-    counts = np.zeros((k, len(edges) - 1), np.int64)
-    for group, values in enumerate(sorted_groups(column, groups, k, token)):
-        counts[group] = np.diff(
-            values.searchsorted(edges[:-1]), append=values.searchsorted(edges[-1], "right")
-        )
-    return counts
 
 
 def sorted_groups(column: np.ndarray, groups: np.ndarray, k: int, token: Token | None) -> list[np.ndarray]:

@@ -123,11 +123,15 @@ def _stamp(
 ) -> None:
     """Sum red, green, blue and rows over each pixel's dot. `places` count from the dot's top left corner."""
     flat = spread.reshape(-1)
+    groups = np.empty(cells.shape[1], np.uint32)
     for down in range(cells.shape[0]):
+        # In a loop of their own, these scattered reads wait for memory all at once.
+        for across in range(cells.shape[1]):
+            groups[across] = codes[np.uint32(np.int64(cells[down, across, _LOT]) * _UNSCRAMBLER)] + 1
         for across in range(cells.shape[1]):
             count = np.float32(cells[down, across, _COUNT])
             if count:
-                group = codes[np.uint32(np.int64(cells[down, across, _LOT]) * _UNSCRAMBLER)] + 1
+                group = groups[across]
                 red, green, blue = colours[group, 0], colours[group, 1], colours[group, 2]
                 for index in range(len(places)):
                     at = np.uint64(4 * (down * spread.shape[1] + across + places[index]))

@@ -14,6 +14,13 @@ from kmeans_gui.errors import DataError
 from kmeans_gui.progress import Token
 
 
+def renumber(slots: np.ndarray, numbers: np.ndarray, crew: Crew) -> np.ndarray:
+    """Give slot s the label numbers[s]: in place and in blocks, because numpy first widens its indices."""
+    numbers = numbers.astype(np.int32)
+    crew.map(lambda a, b: numbers.take(slots[a:b], out=slots[a:b], mode="clip"), len(slots), 2**16)
+    return slots
+
+
 @dataclass(frozen=True, eq=False)
 class Model:
     """Centres and a distance. The methods take finite (n, d) matrices; only `predict` is sure to check.
@@ -33,11 +40,9 @@ class Model:
     def predict(self, X: np.ndarray, token: Token | None = None, n_threads: int | None = None) -> np.ndarray:
         """(n,) the nearest cluster of each row."""
         find = self.shapes.nearest if self.shapes else nearest.nearest_centers
-        crew, numbers = Crew(token, n_threads), self.numbers
+        crew = Crew(token, n_threads)
         labels = self._apply(lambda Z, _, crew: find(Z, self.slot_centers, crew), X, crew)
-        if numbers is not None:
-            crew.map(lambda a, b: numbers.take(labels[a:b], out=labels[a:b], mode="clip"), len(X), 2**16)
-        return labels
+        return labels if self.numbers is None else renumber(labels, self.numbers, crew)
 
     def transform(
         self, X: np.ndarray, token: Token | None = None, n_threads: int | None = None

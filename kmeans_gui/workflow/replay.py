@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from kmeans_gui.analysis.blocks import slices
+from kmeans_gui.core.pool import Crew
 
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Step
@@ -63,11 +63,13 @@ def make_frame(
     `result_labels` is given when this step is the result itself, whose frame then costs nothing.
     """
 
+    from kmeans_gui.core.model import renumber  # it brings numba, which the window must not wait for
+
     def labels_of(step: Step) -> np.ndarray | None:
         if shown and shown.step.assignment is step.assignment:
             return shown.labels
         slots = step.labels(matrix, token)
-        return None if slots is None else _renumbered(slots, numbers)
+        return None if slots is None else renumber(slots, numbers, Crew(token))
 
     step, before = steps[-1], steps[-2] if len(steps) > 1 else None
     is_result = result_labels is not None
@@ -82,11 +84,3 @@ def make_frame(
         trail=np.stack([past.centers[slot_of] for past in steps[-n_trailing:]]),
         is_result=is_result,
     )
-
-
-def _renumbered(slots: np.ndarray, numbers: np.ndarray) -> np.ndarray:
-    """In place and in blocks, because numpy first widens all the indices that it is given."""
-    numbers = numbers.astype(np.int32)
-    for rows in slices(0, len(slots), 2**15):
-        slots[rows] = numbers.take(slots[rows])
-    return slots

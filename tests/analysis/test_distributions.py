@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from kmeans_gui.analysis.distributions import boxes, histograms
+from kmeans_gui.analysis.distributions import boxes
 
 
 def test_boxes_match_numpys_quantiles_across_many_blocks_and_groups():
@@ -24,11 +24,3 @@ def test_single_rows_empty_groups_and_missing_values():
     for part in vars(found).values():
         assert_array_equal(part, [7, np.nan, np.nan])
     assert_array_equal(column, [7, np.nan, 3, np.nan])
-
-
-def test_histograms_match_numpy_on_edges_and_outside_them():
-    random = np.random.default_rng(0)
-    column, groups = random.integers(12, size=500).astype(float), random.integers(-1, 3, 500)
-    edges = np.array([1.0, 2, 5, 10])
-    expected = [np.histogram(column[groups == group], edges)[0] for group in range(4)]
-    assert_array_equal(histograms(column, groups, 4, edges), expected)

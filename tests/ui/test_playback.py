@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF, Qt
 
+from kmeans_gui.ui import theme
 from kmeans_gui.workflow.pace import PACES
 from tests.ui.driving import choose, run_to_end, settle, wait_until
 
@@ -101,3 +102,19 @@ def test_the_arrows_step_as_soon_as_a_table_is_open(iris_studio, qtbot):
         qtbot.keyClick(iris_studio.focusWidget(), Qt.Key.Key_Right)
         settle(iris_studio)
     assert (iris_studio.tabs.title, iris_studio.playback.position) == ("Scatter", 2)
+
+
+def test_the_dot_on_the_convergence_chart_follows_the_slider(iris_studio):
+    run_to_end(iris_studio)
+    chart = iris_studio.convergence
+    curve = chart.curves[iris_studio.playback.start]
+
+    def is_dotted(position):
+        place = chart.plot.vb.mapViewToScene(QPointF(curve.x[position], curve.y[position]))
+        pixel = chart.canvas.grab().toImage().pixelColor(chart.canvas.mapFromScene(place))
+        return pixel.name() == theme.current().text
+
+    assert [is_dotted(1), is_dotted(-1)] == [False, True]
+    iris_studio.player.slider.setValue(1)
+    settle(iris_studio)
+    assert [is_dotted(1), is_dotted(-1)] == [True, False]

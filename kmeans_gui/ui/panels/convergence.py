@@ -91,6 +91,7 @@ class ConvergencePanel(Follower):
             (self._best, joined(best, [False]), pg.mkPen(colours.accent, width=2 * ratio)),
         ):
             item.setData(*points, pen=pen, connect="finite", antialias=True)
+        self._here.setData([0], [0], pen=colours.background, brush=colours.text)
         self._refinements.clear()
         for each in shown or best:
             marked = each.is_refinement & np.isfinite(each.y)
@@ -126,16 +127,12 @@ class ConvergencePanel(Follower):
         self.starts.setVisible(len(starts) > 1)
 
     def _mark_position(self) -> None:
-        colours, shown, position = (
-            theme.current(),
-            self.curves.get(self._playback.start),
-            self._playback.position,
-        )
-        self._here.clear()
+        shown, position = self.curves.get(self._playback.start), self._playback.position
         if shown and position < len(shown.x) and np.isfinite(shown.y[position]):
-            self._here.setData(
-                [shown.x[position]], [shown.y[position]], pen=colours.background, brush=colours.text
-            )
+            self._here.setPos(shown.x[position], shown.y[position])
+            self._here.show()
+        else:
+            self._here.hide()
 
     @Slot(object)
     def _replay_clicked(self, event: Any) -> None:

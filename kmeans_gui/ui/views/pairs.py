@@ -152,7 +152,8 @@ class PairsView(PointsView):
 
     def _take_curves(self, curves: list[Curves]) -> None:
         self.curves = curves
-        self.stage.redraw()
+        if not self.errands.is_running("pictures"):  # They will bring a redraw of their own.
+            self.stage.redraw()
 
     @Slot(object)
     def _click(self, click: Drag) -> None:
