@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.core.reference import ROUND_ROBIN_IRIS
+
 
 def test_iris_gives_the_known_result_with_no_settings(cli):
     found = cli.json("fit", "sample:iris", "-k", 3)
@@ -23,31 +25,7 @@ def test_four_points_from_given_centres(cli, start):
     assert (found["centers"], found["objective"], found["iterations"]) == ([[2, 2], [5, 5]], 4, 2)
 
 
-@pytest.mark.parametrize(
-    ("metric", "iterations", "centers", "classes"),
-    [
-        (
-            "mahalanobis",
-            10,
-            [
-                (50.06, 34.28, 14.62, 2.46),
-                (61.65853659, 30, 50.36585366, 19.58536585),
-                (63.28813559, 27.83050847, 48.15254237, 14.79661017),
-            ],
-            [[50, 0, 0], [0, 10, 31], [0, 40, 19]],
-        ),
-        (
-            "mahalanobis-cluster",
-            15,
-            [
-                (50.16326531, 34.51020408, 14.65306122, 2.44897959),
-                (63.8, 29.97142857, 53.37142857, 21.08571429),
-                (61.72727273, 27.96969697, 46.22727273, 14.25757576),
-            ],
-            [[49, 0, 0], [0, 1, 34], [1, 49, 16]],
-        ),
-    ],
-)
+@pytest.mark.parametrize(("metric", "iterations", "centers", "classes"), ROUND_ROBIN_IRIS)
 def test_round_robin_mahalanobis_runs_come_out_exactly(cli, metric, iterations, centers, classes):
     found = cli.json(
         "fit", "Iris-Data.dat", "-k", 3, "--init", "round-robin", "--metric", metric, "-o", "out.csv"

@@ -1,10 +1,33 @@
-"""Slow and obvious versions of what the engine computes."""
+"""Slow and obvious versions of what the engine computes, and answers known beforehand."""
 
 from importlib.resources import files
 
 import numpy as np
 
 Q = np.array([[0.0], [2], [10], [12]])
+# In millimetres, k=3: the metric, its iterations, its centres, and the species in each cluster.
+ROUND_ROBIN_IRIS = [
+    (
+        "mahalanobis",
+        10,
+        [
+            (50.06, 34.28, 14.62, 2.46),
+            (61.65853659, 30, 50.36585366, 19.58536585),
+            (63.28813559, 27.83050847, 48.15254237, 14.79661017),
+        ],
+        [[50, 0, 0], [0, 10, 31], [0, 40, 19]],
+    ),
+    (
+        "mahalanobis-cluster",
+        15,
+        [
+            (50.16326531, 34.51020408, 14.65306122, 2.44897959),
+            (63.8, 29.97142857, 53.37142857, 21.08571429),
+            (61.72727273, 27.96969697, 46.22727273, 14.25757576),
+        ],
+        [[49, 0, 0], [0, 1, 34], [1, 49, 16]],
+    ),
+]
 
 
 def iris():

@@ -4,7 +4,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from kmeans_gui import KMeans
 from kmeans_gui.errors import DataError
-from tests.core.reference import Q, column, iris, squares
+from tests.core.reference import ROUND_ROBIN_IRIS, Q, column, iris, squares
 
 
 def test_four_points_on_paper():
@@ -13,31 +13,7 @@ def test_four_points_on_paper():
     assert (model.inertia_, model.n_iter_, model.stop_) == (4, 2, "converged")
 
 
-@pytest.mark.parametrize(
-    ("metric", "iterations", "centers", "classes"),
-    [
-        (
-            "mahalanobis",
-            10,
-            [
-                (50.06, 34.28, 14.62, 2.46),
-                (61.65853659, 30, 50.36585366, 19.58536585),
-                (63.28813559, 27.83050847, 48.15254237, 14.79661017),
-            ],
-            [[50, 0, 0], [0, 10, 31], [0, 40, 19]],
-        ),
-        (
-            "mahalanobis-cluster",
-            15,
-            [
-                (50.16326531, 34.51020408, 14.65306122, 2.44897959),
-                (63.8, 29.97142857, 53.37142857, 21.08571429),
-                (61.72727273, 27.96969697, 46.22727273, 14.25757576),
-            ],
-            [[49, 0, 0], [0, 1, 34], [1, 49, 16]],
-        ),
-    ],
-)
+@pytest.mark.parametrize(("metric", "iterations", "centers", "classes"), ROUND_ROBIN_IRIS)
 def test_iris_in_millimetres_from_round_robin(metric, iterations, centers, classes):
     X, species = iris()
     model = KMeans(3, metric=metric, init="round-robin").fit(np.round(10 * X))

@@ -11,8 +11,8 @@ from kmeans_gui import KMeans
 from kmeans_gui.core.engine import fit
 from kmeans_gui.core.settings import METRICS, STARTS, Settings
 from kmeans_gui.errors import Cancelled
-from kmeans_gui.progress import Token
 from tests.core.reference import blobs, column, means, squares
+from tests.stopping import StopsAfter
 
 
 def check_steps(X, start, is_euclidean):
@@ -89,29 +89,16 @@ def test_each_start_begins_as_its_name_says():
     assert seed([2, 2, 2, 1, 1, 0, 0]).centers.tolist() == [[75], [3.5], [1]]
 
 
-class Impatient(Token):
-    """Asks to stop at its nth check, wherever in the fit that falls."""
-
-    def __init__(self, checks):
-        super().__init__()
-        self.left = checks
-
-    def check(self):
-        self.left -= 1
-        self.cancelled = self.left < 0
-        super().check()
-
-
 @pytest.mark.parametrize("metric", ["euclidean", "gaussian"])
 @pytest.mark.parametrize("n", [200, 3000, 13_000])
 def test_stopping_at_any_moment_leaves_a_sound_result_or_none(n, metric):
     X, settings = blobs(n, 2, 5), Settings(5, metric, n_init=2, n_threads=1)
-    counter = Impatient(10**9)
+    counter = StopsAfter(10**9)
     fit(X, settings, counter)
     results = []
     for checks in np.linspace(0, 10**9 - counter.left - 1, 40).astype(int):
         try:
-            results.append(fit(X, settings, Impatient(checks)))
+            results.append(fit(X, settings, StopsAfter(checks)))
         except Cancelled:
             assert not results, "a later stop lost what an earlier one kept"
     assert len(results) > 25

@@ -17,6 +17,7 @@ from kmeans_gui.workflow.outputs import labels_text
 from kmeans_gui.workflow.prediction import predict
 from kmeans_gui.workflow.project import load_project, save_project
 from kmeans_gui.workflow.recipe import Recipe
+from tests.stopping import StopsAfter
 from tests.workflow.archives import entries, rewrite
 from tests.workflow.results import noise, project_of, result_of, sample
 
@@ -134,17 +135,6 @@ def test_saving_never_replaces_the_source_table(tmp_path):
     (tmp_path / "t.csv").write_text("q\n0\n2\n")
     with pytest.raises(FileError, match="input file"):
         save_project(project_of(result_of(read_table(tmp_path / "t.csv"), 1)), tmp_path / "t.csv")
-
-
-class StopsAfter(Token):
-    def __init__(self, checks):
-        super().__init__()
-        self.left = checks
-
-    def check(self):
-        self.left -= 1
-        if self.left < 0:
-            raise Cancelled
 
 
 def test_a_stopped_run_reopens(path):
