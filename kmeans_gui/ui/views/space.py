@@ -43,6 +43,7 @@ class SpaceView(PointsView):
         self.axes = AxisChoices("XYZ")
         self.azimuth, self.elevation, self.zoom = _HOME
         self.reset = described(QPushButton("Reset"), "Reset the view", "Turn the box back, and zoom out.")
+        self.reset.setFixedWidth(self.fontMetrics().horizontalAdvance("Reset") + 16)  # Three lists need room.
         self._class_means: np.ndarray | None = None
         self.lay_out(self.axes, self.reset)
         self.stage.setAccessibleName("3D plot")
