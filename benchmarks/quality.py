@@ -73,9 +73,8 @@ def true_centers(folder: Path, compared: dict[str, Method], seeds: range = SEEDS
         X, true = np.loadtxt(next(folder.glob(f"{path.stem}.txt*"))), np.loadtxt(path)
         cells = []
         for name, method in compared.items():
-            tried = (
-                seeds if name.startswith("Ours") or len(X) < 50_000 else seeds[:3]
-            )  # the peers take seconds a fit
+            # On a large set the peers take seconds a fit.
+            tried = seeds if name.startswith("Ours") or len(X) < 50_000 else seeds[:3]
             models, seconds = fits(method, X, len(true), tried)
             hits = sum(centroid_index(model.cluster_centers_, true) == 0 for model in models)
             cells.append(f"{hits} of {len(tried)} in {duration(seconds)}")

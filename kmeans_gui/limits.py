@@ -32,7 +32,7 @@ def require_memory(n_bytes: float, doing: str) -> None:
 
 def available_memory() -> int:
     """What the machine has free, or less under a cap such as `ulimit -v` or a container's."""
-    return max(min(psutil.virtual_memory().available, *_process_room(), *_group_room(), 2**63), 0)
+    return max(min([psutil.virtual_memory().available, *_process_room(), *_group_room()]), 0)
 
 
 def _process_room() -> Iterator[int]:

@@ -12,9 +12,8 @@ def densities(values: np.ndarray, codes: np.ndarray, k: int, span: Range) -> dic
     """Heights up to 1 across `span`, which holds all the values, for the largest groups. Areas go by size."""
     low, high = span
     bins = ((values - low) / (high - low) * _BINS).clip(0, _BINS - 1).astype(np.int64)
-    counts = np.bincount((codes + 1).astype(np.int64) * _BINS + bins, minlength=(k + 1) * _BINS).reshape(
-        -1, _BINS
-    )
+    cells = (codes + 1).astype(np.int64) * _BINS + bins
+    counts = np.bincount(cells, minlength=(k + 1) * _BINS).reshape(-1, _BINS)
     sizes = counts.sum(axis=1)
     largest = np.argsort(-sizes, kind="stable")[: min(_MOST_CURVES, np.count_nonzero(sizes))]
     curves = {int(group) - 1: _smoothed(counts[group]) for group in largest}

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from kmeans_gui.analysis.elbow import Elbow
 from kmeans_gui.core.settings import Settings
+from kmeans_gui.plurals import series
 
 _ELBOW, _SILHOUETTE = "elbow", "silhouette"
 # Mean silhouettes.
@@ -149,8 +150,7 @@ def _edge(k: int, points: Sequence[SweepPoint], could_go_on: bool) -> str | None
 
 
 def _listed(names: list[str]) -> str:
-    *most, last = (f"the {name}" if name in (_ELBOW, _SILHOUETTE) else name for name in names)
-    return f"{', '.join(most)} and {last}" if most else last
+    return series(f"the {name}" if name in (_ELBOW, _SILHOUETTE) else name for name in names)
 
 
 def _capital(text: str) -> str:

@@ -5,6 +5,8 @@ from typing import Self
 
 import numpy as np
 
+from kmeans_gui.plurals import grouping
+
 Pixel = tuple[float, float]
 Range = tuple[float, float]
 
@@ -95,6 +97,5 @@ def ticks(span: Range, most: int) -> dict[float, str]:
             value: f"{value / 10**power:.{decimals}f}{_SUFFIXES[power]}" if value else "0" for value in values
         }
     if first_digit > -5 and last_digit < 7:
-        grouping = "," if first_digit >= 4 else ""  # A year has no comma.
-        return {value: f"{value:{grouping}.{max(0, -last_digit)}f}" for value in values}
+        return {value: f"{value:{grouping(10**first_digit)}.{max(0, -last_digit)}f}" for value in values}
     return {value: f"{value:.{max(1, first_digit - last_digit + 1)}g}" for value in values}

@@ -35,7 +35,7 @@ class Step:
     - seed: the first centres, or the first labels and their means.
     - assign: every row goes to its nearest centre.
     - update: every centre goes to the mean of its rows.
-    - leap: on a large table, an update that carries on past the means, the way the centres were creeping.
+    - leap: with many rows, an update that carries on past the means, the way the centres were creeping.
     - reseed: the centres of emptied clusters jump to badly served rows, and rows go to their nearest.
     - swap: the same jump, made by centres that were of little use. The objective may rise for a few steps.
     - move: single rows change cluster where that pays once the centres follow them (Hartigan).

@@ -53,6 +53,7 @@ class Lloyd(Partition):
     def assign(self) -> float:
         n = len(self.labels)
         self.points.passes += 1
+        # While many rows still move, more passes over most rows are sure to follow.
         if 2 * self._n_due > n and 200 * self._moved > n:
             self.points.expect_full_pass(self.crew)
         is_brief = n > self._block and self._n_due * self._cost + 2 * n < _WORTH_SHARING

@@ -5,6 +5,7 @@ import numpy as np
 from kmeans_gui.core import nearest
 from kmeans_gui.core.contest import Contest
 from kmeans_gui.core.history import Fit, Start, Step
+from kmeans_gui.core.model import renumber
 from kmeans_gui.core.pool import Crew
 from kmeans_gui.core.run import Run
 
@@ -31,7 +32,7 @@ def conclude(X: np.ndarray, contest: Contest, keep_order: bool, stopped: bool) -
     )
     return Fit(
         model if keep_order else model.renumbered(numbers),
-        slots if keep_order else numbers[slots],
+        slots if keep_order else renumber(slots, numbers, Crew(None, 1)),
         last.sizes[np.argsort(numbers)],
         best.objective,
         inertia,

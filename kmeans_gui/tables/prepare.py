@@ -166,7 +166,7 @@ def _notes(table: Table, selection: Selection, rows: np.ndarray) -> Iterator[str
     if n_lost := table.n_rows - len(rows):
         lost = np.delete(np.arange(1, table.n_rows + 1), rows)
         yield f"Left out {count(n_lost, 'row')} with missing cells: row {listed(lost)}"
-    if selection.missing == "median" and (n_filled := sum(column.missing - n_lost for column in columns)):
+    if selection.missing == "median" and (n_filled := table.count_filled(selection.features, len(rows))):
         yield f"Filled {count(n_filled, 'missing cell')} with the column's median or commonest category."
     faulty = [column for column in columns if column.unreadable]
     yield from (_unreadable_note(table, column) for column in faulty[:_NOTED_COLUMNS])

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from functools import cached_property
@@ -77,6 +78,10 @@ class Table:
 
     def column(self, name: str) -> Column:
         return self.columns[self.position(name)]
+
+    def count_filled(self, names: Iterable[str], n_rows_used: int) -> int:
+        """The missing cells of these columns that got a stand-in. A row left out lacks them all."""
+        return sum(self.column(name).missing - (self.n_rows - n_rows_used) for name in set(names))
 
     def numbers(self, name: str) -> np.ndarray:
         """The column as read-only float64, NaN where a cell is missing or is no number."""

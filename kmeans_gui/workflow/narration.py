@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, assert_never
 
-from kmeans_gui.plurals import count
+from kmeans_gui.plurals import count, series
 from kmeans_gui.workflow.result import REFINEMENTS
 from kmeans_gui.workflow.wording import outcome, sample_rows
 
@@ -55,9 +55,9 @@ def ending(fit: Fit) -> str:
 
 
 def _jump(step: Step, numbers: Sequence[int]) -> str:
-    *others, last = sorted(numbers[slot] + 1 for slot in step.slots)
-    if not others:
-        return f"centre {last} jumps to a badly served place"
-    if len(others) >= _MOST_NAMED:
+    if len(step.slots) > _MOST_NAMED:
         return f"{len(step.slots):,} centres jump to badly served places"
-    return f"centres {', '.join(map(str, others))} and {last} jump to badly served places"
+    named = series(map(str, sorted(numbers[slot] + 1 for slot in step.slots)))
+    if len(step.slots) == 1:
+        return f"centre {named} jumps to a badly served place"
+    return f"centres {named} jump to badly served places"

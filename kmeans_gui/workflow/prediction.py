@@ -103,10 +103,8 @@ def export_prediction(result: Result, prediction: Prediction, path: Path, token:
 
 
 def _notes(encoding: Encoding, table: Table, matrix: np.ndarray) -> Iterator[str]:
-    sources, left_out = np.array(encoding.sources), table.n_rows - len(matrix)
-    if encoding.fill is not None and (
-        filled := sum(table.column(name).missing - left_out for name in set(encoding.sources))
-    ):
+    sources = np.array(encoding.sources)
+    if encoding.fill is not None and (filled := table.count_filled(encoding.sources, len(matrix))):
         yield f"Filled {count(filled, 'missing cell')} with what is typical of the clustered rows."
     for name in dict.fromkeys(sources[encoding.is_share].tolist()):
         if unseen := int(np.count_nonzero(matrix @ (sources == name) == 0)):

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 from kmeans_gui.analysis.viewport import Range, padded, ticks
+from kmeans_gui.plurals import grouping
 from kmeans_gui.workflow.wording import number
 
 _PLAIN = (1e-5, 1e12)
@@ -45,6 +46,6 @@ def rounded(value: float, precision: float) -> str:
         return number(value, 12)
     decimals = -math.floor(math.log10(precision) + 1e-9)
     if precision >= _PLAIN[0] and abs(value) < _PLAIN[1]:
-        return f"{value:z{',' if abs(value) >= 10_000 else ''}.{max(decimals, 0)}f}"  # A year has no comma.
+        return f"{value:z{grouping(value)}.{max(decimals, 0)}f}"
     digits = math.floor(math.log10(abs(value))) + decimals + 1 if value else 0
     return f"{value:.{min(digits, 15)}g}" if digits > 0 else "0"

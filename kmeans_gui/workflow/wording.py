@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from kmeans_gui.plurals import count
+from kmeans_gui.plurals import count, grouping
 
 if TYPE_CHECKING:
     from kmeans_gui.core.history import Start
@@ -71,15 +70,8 @@ def objective_name(metric: str) -> str:
     return "Sum of squares" if metric in ("euclidean", "mahalanobis") else "Size × log det"
 
 
-def series(words: Iterable[str]) -> str:
-    """Such as "a", "a and b" or "a, b and c"."""
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
-
-
 def number(value: float, digits: int = 4) -> str:
     """`digits` significant digits, but every whole digit of an everyday number: 5.006, 52,247, 1.2e-09."""
-    grouping = "," if abs(value) >= 10_000 else ""  # A year has no comma.
     if 10 ** (digits - 1) <= abs(value) < 1e12:
-        return f"{value:{grouping}.0f}"
-    return f"{value + 0.0:{grouping}.{digits}g}"
+        return f"{value:{grouping(value)}.0f}"
+    return f"{value + 0.0:{grouping(value)}.{digits}g}"

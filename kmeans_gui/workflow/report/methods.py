@@ -1,13 +1,10 @@
 """How a result was obtained, as a paragraph for a paper."""
 
 from kmeans_gui import APP_NAME, __version__
-from kmeans_gui.plurals import count
+from kmeans_gui.plurals import count, series
 from kmeans_gui.tables.prepare import Prepared
 from kmeans_gui.workflow.report.procedure import procedure
 from kmeans_gui.workflow.result import Result, Scores
-from kmeans_gui.workflow.wording import (
-    series,
-)
 
 _MOST_NAMED = 15
 
@@ -89,7 +86,7 @@ def _missing(prepared: Prepared) -> list[str]:
         sentences.append(
             f"Of the {table.n_rows:,} observations, {left_out:,} {verb} excluded for missing values."
         )
-    filled = sum(table.column(name).missing - left_out for name in prepared.selection.features)
+    filled = table.count_filled(prepared.selection.features, len(prepared.rows))
     if prepared.selection.missing == "median" and filled:
         stand_in = "median or commonest category" if prepared.encoding.is_share.any() else "median"
         sentences.append(f"We replaced {count(filled, 'missing value')} with the variable's {stand_in}.")

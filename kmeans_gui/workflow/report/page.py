@@ -11,7 +11,7 @@ import numpy as np
 
 from kmeans_gui import APP_NAME, __version__
 from kmeans_gui.files import refuse_overwriting, replacing
-from kmeans_gui.plurals import count
+from kmeans_gui.plurals import count, series
 from kmeans_gui.progress import Token
 from kmeans_gui.tables.wording import quoted
 from kmeans_gui.workflow.clustering import measure
@@ -26,7 +26,7 @@ from kmeans_gui.workflow.report.profiles import profiles
 from kmeans_gui.workflow.report.svg import numbered, swatch, symbol_definitions
 from kmeans_gui.workflow.result import Result, Scores
 from kmeans_gui.workflow.silhouette_reading import provenance, reading
-from kmeans_gui.workflow.wording import ending, number, objective_name, outcome, series
+from kmeans_gui.workflow.wording import ending, number, objective_name, outcome
 
 _MOST_CLASSES = 30
 _SIDE_BY_SIDE = 10
